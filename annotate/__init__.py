@@ -1,0 +1,1 @@
+"""The Django app: tables, services, jobs and the API."""

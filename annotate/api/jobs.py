@@ -1,0 +1,111 @@
+"""Starting and watching imports, exports and training."""
+
+from pathlib import PurePosixPath
+
+from django.core.files.storage import default_storage
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api.access import ManagerView
+from annotate.api.parsing import Shape, TranslatedSerializer
+from annotate.jobs import queueing
+from annotate.models import Job, Split
+from annotate.services import files, learning
+from eventx.formats.writing import FORMATS
+from modeling.registry import MODELS
+
+RECENT_OF_EACH_KIND = 5
+
+
+class JobSerializer(Shape):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(Job.Kind.values)
+    state = serializers.ChoiceField(Job.State.values)
+    subject = serializers.SerializerMethodField(help_text="The files, the format or the model.")
+    created_at = serializers.DateTimeField()
+    stage = TranslatedSerializer(allow_null=True)
+    done = serializers.IntegerField()
+    total = serializers.IntegerField(help_text="0 if unknown.")
+    summary = TranslatedSerializer(allow_null=True)
+    report_lines = serializers.IntegerField()
+    has_output = serializers.BooleanField(source="output")
+
+    def get_subject(self, job: Job) -> list[str]:
+        uploads = [name for name, _ in job.parameters.get("uploads", [])]
+        return uploads or [job.parameters[key] for key in ("format", "model") if key in job.parameters]
+
+
+class NewImportSerializer(Shape):
+    uploads = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    split = serializers.ChoiceField(Split.values, required=False, help_text="Left out, a hash of each text decides.")
+    add_labels = serializers.BooleanField(default=False, help_text="Add labels that the schema lacks.")
+
+
+class NewExportSerializer(Shape):
+    format = serializers.ChoiceField(list(FORMATS))
+
+
+class NewTrainingSerializer(Shape):
+    model = serializers.ChoiceField(list(MODELS))
+
+
+def _accepted(job: Job) -> Response:
+    return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+
+class ImportsView(ManagerView):
+    parser_classes = (parsers.MultiPartParser,)
+
+    @extend_schema(request=NewImportSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        return _accepted(files.start_import(project=self.project, by=self.user, **NewImportSerializer.parse(request)))
+
+
+class ExportsView(ManagerView):
+    @extend_schema(request=NewExportSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        format_name = NewExportSerializer.parse(request)["format"]
+        return _accepted(files.start_export(project=self.project, by=self.user, format_name=format_name))
+
+
+class TrainingsView(ManagerView):
+    @extend_schema(request=NewTrainingSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        fields = NewTrainingSerializer.parse(request)
+        return _accepted(learning.start_training(project=self.project, by=self.user, **fields))
+
+
+class JobsView(ManagerView):
+    @extend_schema(responses=JobSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        """The latest few of each kind, newest first."""
+        jobs = self.project.jobs.defer("report").order_by("-id")
+        recent = [job for kind in Job.Kind for job in jobs.filter(kind=kind)[:RECENT_OF_EACH_KIND]]
+        return Response(JobSerializer(sorted(recent, key=lambda job: -job.id), many=True).data)
+
+
+class JobReportView(ManagerView):
+    @extend_schema(responses=TranslatedSerializer(many=True))
+    def get(self, request: Request, project_id: int, job_id: int) -> Response:
+        """The faults of a failed import, the oddities of a finished one, or what an export left out."""
+        return Response(get_object_or_404(self.project.jobs, id=job_id).report)
+
+
+class CancelJobView(ManagerView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, project_id: int, job_id: int) -> Response:
+        queueing.cancel(get_object_or_404(self.project.jobs, id=job_id))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class JobOutputView(ManagerView):
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    def get(self, request: Request, project_id: int, job_id: int) -> FileResponse:
+        job = get_object_or_404(self.project.jobs.exclude(output=""), id=job_id)
+        name = "".join(char if char.isalnum() else "-" for char in self.project.name) + PurePosixPath(job.output).suffix
+        return FileResponse(default_storage.open(job.output), as_attachment=True, filename=name)

@@ -1,0 +1,82 @@
+"""Requests in, and pydantic values in and out."""
+
+from collections.abc import Mapping
+from typing import IO, Any
+
+from drf_spectacular.utils import extend_schema_field
+from pydantic import BaseModel
+from pydantic_core import from_json, to_json
+from rest_framework import parsers, serializers
+from rest_framework.request import Request
+
+from eventx.changes import Change
+from eventx.integrity import has_nul
+from eventx.items import Item
+from eventx.messages import EventXError, Message
+from eventx.schema import Schema
+
+MAX_JSON_BYTES = 20 * 1024**2
+
+
+class JsonParser(parsers.BaseParser):
+    """Refuses what the database could not store: NUL, lone surrogates, NaN and very deep nesting."""
+
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        body = stream.read(MAX_JSON_BYTES + 1)
+        if len(body) > MAX_JSON_BYTES:
+            raise EventXError(Message("The request is over the limit of 20 MB.", "请求超过 20 MB 的上限。"))
+        try:
+            data = from_json(body, allow_inf_nan=False)
+        except ValueError as error:
+            raise EventXError(
+                Message(f"The request is not JSON: {error}.", f"请求不是有效的 JSON：{error}。")
+            ) from error
+        if has_nul(to_json(data).decode()):
+            raise EventXError(Message("The request holds a NUL character.", "请求含有空字符（NUL）。"))
+        return data
+
+
+class Shape(serializers.Serializer[Any]):
+    """A request or a response that is no table's row."""
+
+    @classmethod
+    def parse(cls, request: Request) -> dict[str, Any]:
+        serializer = cls(data=request.query_params if request.method == "GET" else request.data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+
+class ValueField(serializers.Field[Any, Any, Any, Any]):
+    """Holds a value that `eventx` defines. What is stored is JSON already, and passes through."""
+
+    model: type[BaseModel]
+
+    def to_representation(self, value: Any) -> Any:
+        return value.model_dump() if isinstance(value, BaseModel) else value
+
+    def to_internal_value(self, data: Any) -> BaseModel:
+        return self.model.model_validate(data)
+
+
+@extend_schema_field(Item)
+class ItemField(ValueField):
+    model = Item
+
+
+@extend_schema_field(Change)
+class ChangeField(ValueField):
+    model = Change
+
+
+@extend_schema_field(Schema)
+class SchemaField(ValueField):
+    model = Schema
+
+
+class TranslatedSerializer(Shape):
+    en = serializers.CharField()
+    zh = serializers.CharField()

@@ -1,0 +1,75 @@
+"""Signing in: the only endpoints that are open to everyone."""
+
+from typing import Any
+
+from django.contrib import auth
+from django.middleware.csrf import get_token
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api.authentication import SessionAuthentication
+from annotate.api.parsing import Shape
+from annotate.services import people
+from eventx.messages import EventXError, Message
+
+
+class UserSerializer(Shape):
+    id = serializers.IntegerField()
+    username = serializers.CharField()
+    date_joined = serializers.DateTimeField()
+    is_admin = serializers.BooleanField(source="is_superuser")
+
+
+class SessionSerializer(Shape):
+    user = UserSerializer(allow_null=True)
+    needs_first_admin = serializers.BooleanField()
+
+
+class CredentialsSerializer(Shape):
+    username = serializers.CharField(max_length=150)
+    password = serializers.CharField(max_length=1000, trim_whitespace=False)
+
+
+class OpenView(views.APIView):
+    permission_classes = ()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        # DRF checks only those who are signed in, which would let another site make the first admin.
+        SessionAuthentication().enforce_csrf(request)
+
+    def describe(self, request: Request) -> Response:
+        get_token(request._request)
+        user = request._request.user if request._request.user.is_authenticated else None
+        session = {"user": user, "needs_first_admin": not user and people.needs_first_admin()}
+        return Response(SessionSerializer(session).data)
+
+
+class SessionView(OpenView):
+    @extend_schema(responses=SessionSerializer)
+    def get(self, request: Request) -> Response:
+        """Who is signed in. Also sets the cookie whose value writes must send as X-CSRFToken."""
+        return self.describe(request)
+
+    @extend_schema(request=CredentialsSerializer, responses=SessionSerializer)
+    def post(self, request: Request) -> Response:
+        credentials = CredentialsSerializer.parse(request)
+        if not (user := auth.authenticate(request._request, **credentials)):
+            raise EventXError(Message("The user name or the password is wrong.", "用户名或密码不正确。"))
+        auth.login(request._request, user)
+        return self.describe(request)
+
+    @extend_schema(responses={200: SessionSerializer})
+    def delete(self, request: Request) -> Response:
+        auth.logout(request._request)
+        return self.describe(request)
+
+
+class FirstAdminView(OpenView):
+    @extend_schema(request=CredentialsSerializer, responses=SessionSerializer)
+    def post(self, request: Request) -> Response:
+        """Works only while the site has no account."""
+        auth.login(request._request, people.create_first_admin(**CredentialsSerializer.parse(request)))
+        return self.describe(request)

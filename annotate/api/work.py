@@ -1,0 +1,99 @@
+"""What the editor calls: open a document, save, finish."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate import selectors
+from annotate.api.access import MemberView
+from annotate.api.parsing import ChangeField, ItemField, Shape
+from annotate.models import Document, Split
+from annotate.services import work as work_services
+
+
+class WorkSerializer(Shape):
+    id = serializers.IntegerField()
+    revision = serializers.IntegerField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+    items = serializers.ListField(child=ItemField())
+    rejected = serializers.ListField(child=serializers.CharField())
+
+
+class OpenDocumentSerializer(Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    text = serializers.CharField()
+    meta = serializers.DictField()
+    split = serializers.ChoiceField(Split.values)
+    gold_work = serializers.IntegerField(allow_null=True, help_text="The id of the work that is its gold.")
+    work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
+    suggestions = serializers.ListField(child=ItemField())
+
+
+class BaseRevisionSerializer(Shape):
+    work_id = serializers.IntegerField(allow_null=True, default=None, help_text="Null for the caller's own work.")
+    based_on = serializers.IntegerField(min_value=0, help_text="The last revision seen; 0 at first.")
+    author = serializers.IntegerField(required=False, help_text="Refuse with 401 if another user is signed in by now.")
+
+
+class NewRevisionSerializer(BaseRevisionSerializer):
+    change = ChangeField()
+    request_id = serializers.CharField(max_length=64, default="", help_text="A repeat of it is stored only once.")
+
+
+class SavedRevisionSerializer(Shape):
+    work_id = serializers.IntegerField()
+    number = serializers.IntegerField()
+
+
+class FinishedSerializer(Shape):
+    is_gold = serializers.BooleanField(help_text="False if someone else finished first.")
+
+
+class WorkView(MemberView):
+    def document(self) -> Document:
+        return get_object_or_404(selectors.documents(self.project), id=self.kwargs["document_id"])
+
+    def parse(self, shape: type[BaseRevisionSerializer]) -> dict[str, Any]:
+        fields = shape.parse(self.request)
+        if fields.pop("author", self.user.id) != self.user.id:
+            raise exceptions.NotAuthenticated
+        return fields
+
+
+class DocumentView(WorkView):
+    @extend_schema(responses=OpenDocumentSerializer)
+    def get(self, request: Request, project_id: int, document_id: int) -> Response:
+        document = self.document()
+        opened = {
+            "id": document.id,
+            "name": document.name,
+            "text": document.text,
+            "meta": document.details.get("meta", {}),
+            "split": document.split,
+            "gold_work": document.gold_id,
+            "work": selectors.work_to_open(document, self.user),
+            "suggestions": selectors.suggestions_for(document),
+        }
+        return Response(OpenDocumentSerializer(opened).data)
+
+
+class RevisionsView(WorkView):
+    @extend_schema(request=NewRevisionSerializer, responses={201: SavedRevisionSerializer})
+    def post(self, request: Request, project_id: int, document_id: int) -> Response:
+        """Save a change. A stale `based_on` gets 409: open the document again, and resend on top of it."""
+        fields = self.parse(NewRevisionSerializer)
+        revision = work_services.save_revision(document=self.document(), user=self.user, **fields)
+        return Response(SavedRevisionSerializer(revision).data, status.HTTP_201_CREATED)
+
+
+class FinishView(WorkView):
+    @extend_schema(request=BaseRevisionSerializer, responses=FinishedSerializer)
+    def post(self, request: Request, project_id: int, document_id: int) -> Response:
+        """Declare the saved items complete. Suggestions count only if a revision has accepted them."""
+        work = work_services.finish(document=self.document(), user=self.user, **self.parse(BaseRevisionSerializer))
+        return Response({"is_gold": self.document().gold_id == work.id})

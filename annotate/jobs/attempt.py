@@ -1,0 +1,114 @@
+"""One worker's try at a job. Each write checks that the job is still this attempt's, so a second copy is harmless."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Self
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from annotate.models import Job
+from eventx.messages import Message, Progress, no_progress
+
+logger = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 5
+PROGRESS_SECONDS = 0.4
+
+
+class SupersededError(Exception):
+    """The job was cancelled, or another worker has taken it up."""
+
+
+def worker_name(process_id: int) -> str:
+    return f"{socket.gethostname()}:{process_id}"
+
+
+class Attempt:
+    def __init__(self, job: Job, watcher: Progress) -> None:
+        self.job, self.project = job, job.project
+        self._watcher = watcher
+        self._reported: tuple[Message | None, float] = None, 0
+
+    @classmethod
+    def claim(cls, job_id: int, watcher: Progress = no_progress) -> Self | None:
+        """None if the job is not waiting, or if the project has one like it running."""
+        try:
+            with transaction.atomic():
+                claimed = Job.objects.filter(id=job_id, state=Job.State.QUEUED).update(
+                    state=Job.State.RUNNING,
+                    attempts=F("attempts") + 1,
+                    worker=worker_name(os.getpid()),
+                    heartbeat_at=timezone.now(),
+                )
+                return cls(Job.objects.get(id=job_id), watcher) if claimed else None
+        except IntegrityError:
+            return None
+
+    @classmethod
+    def start(cls, job: Job, watcher: Progress) -> Self | None:
+        """Store a new job and claim it in one step, so that no worker can. None if one like it is running."""
+        with transaction.atomic():
+            job.save()
+            attempt = cls.claim(job.id, watcher)
+            transaction.set_rollback(attempt is None)
+            return attempt
+
+    def progress(self, stage: Message, done: int, total: int) -> None:
+        self._watcher(stage, done, total)
+        last_stage, last_time = self._reported
+        if stage != last_stage or time.monotonic() - last_time > PROGRESS_SECONDS:
+            self._update(stage=asdict(stage), done=done, total=total)
+            self._reported = stage, time.monotonic()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that holds the job's row, so that nobody takes the job over in the middle of it."""
+        with transaction.atomic():
+            self._update()
+            yield
+
+    def end(self, state: str, summary: Message, report: Sequence[Message] = (), output: str = "") -> None:
+        """Call it inside the `writing` block that stores the result, so that both happen or neither."""
+        self._update(
+            state=state,
+            finished_at=timezone.now(),
+            summary=asdict(summary),
+            report=[asdict(line) for line in report],
+            report_lines=len(report),
+            output=output,
+        )
+
+    @contextmanager
+    def heartbeat(self) -> Iterator[None]:
+        stopped = threading.Event()
+
+        def beat() -> None:
+            while not stopped.wait(HEARTBEAT_SECONDS):
+                try:
+                    self._own().update(heartbeat_at=timezone.now())
+                except DatabaseError:
+                    logger.exception("Job %s missed a heartbeat", self.job.id)
+                connection.close()
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            thread.join()
+
+    def _own(self) -> QuerySet[Job]:
+        return Job.objects.filter(id=self.job.id, state=Job.State.RUNNING, attempts=self.job.attempts)
+
+    def _update(self, **fields: object) -> None:
+        if not self._own().update(heartbeat_at=timezone.now(), **fields):
+            raise SupersededError

@@ -1,0 +1,63 @@
+"""Creating jobs, sending them to workers, and taking up those whose worker died."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from celery import current_app
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from annotate.models import Job, Project, User
+
+logger = logging.getLogger(__name__)
+
+TASK_NAME = "eventx.run_job"
+SILENCE_MEANS_DEATH = timedelta(seconds=60)
+RESEND_AFTER = timedelta(seconds=30)
+ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
+
+
+def enqueue(
+    project: Project, kind: str, queue: str, parameters: dict[str, Any], by: User | None = None, *, merge: bool = False
+) -> Job:
+    waiting = project.jobs.filter(kind=kind, state=Job.State.QUEUED, parameters=parameters).first() if merge else None
+    if waiting:
+        return waiting
+    job = project.jobs.create(kind=kind, queue=queue, parameters=parameters, created_by=by)
+    transaction.on_commit(partial(send, job))
+    return job
+
+
+def send(job: Job) -> None:
+    try:
+        current_app.send_task(TASK_NAME, [job.id], queue=job.queue, retry=False)
+    except Exception:  # whatever is wrong with the broker, the job is stored and `revive` sends it again
+        logger.exception("Job %s could not be sent to a worker yet", job.id)
+
+
+def cancel(job: Job) -> None:
+    """A running job stops at its next write, which finds that it is no longer running."""
+    Job.objects.filter(id=job.id, state__in=ACTIVE).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
+
+def release(jobs: QuerySet[Job], *, blameless: bool) -> None:
+    """Queue again the jobs of a worker that is gone. `blameless` says that it was stopped on purpose."""
+    running = jobs.filter(state=Job.State.RUNNING)
+    overdue = timezone.now() - RESEND_AFTER
+    running.update(state=Job.State.QUEUED, heartbeat_at=overdue, deaths=F("deaths") + (0 if blameless else 1))
+
+
+def release_silent() -> None:
+    release(Job.objects.filter(heartbeat_at__lt=timezone.now() - SILENCE_MEANS_DEATH), blameless=False)
+
+
+def revive() -> None:
+    """Every worker calls this now and then. A message that arrives twice is harmless, so it errs that way."""
+    release_silent()
+    now = timezone.now()
+    for job in Job.objects.filter(state=Job.State.QUEUED, heartbeat_at__lte=now - RESEND_AFTER).order_by("id"):
+        if Job.objects.filter(id=job.id, heartbeat_at=job.heartbeat_at).update(heartbeat_at=now):
+            send(job)

@@ -1,0 +1,63 @@
+"""Run a job, and record how it ended."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.core.files.storage import default_storage
+
+from annotate.jobs import exporting, importing, suggesting, training
+from annotate.jobs.attempt import Attempt, SupersededError
+from annotate.jobs.queueing import ACTIVE, send
+from annotate.models import Job
+from eventx.formats.report import BadInputError
+from eventx.messages import EventXError, Message
+
+logger = logging.getLogger(__name__)
+
+MAX_DEATHS = 3
+RUNNERS: dict[str, Callable[[Attempt], None]] = {
+    Job.Kind.IMPORT: importing.import_uploads,
+    Job.Kind.EXPORT: exporting.export_gold,
+    Job.Kind.TRAIN: training.train,
+    Job.Kind.SUGGEST: suggesting.suggest,
+}
+NOTHING_IMPORTED = Message("Nothing was imported.", "未导入任何内容。")
+KILLS_ITS_WORKER = Message(
+    f"The worker died {MAX_DEATHS} times running this job, most likely for lack of memory.",
+    f"工作进程执行此任务时已退出 {MAX_DEATHS} 次，很可能是内存不足。",
+)
+
+
+def run_job(job_id: int) -> None:
+    if attempt := Attempt.claim(job_id):
+        run_attempt(attempt, RUNNERS[attempt.job.kind])
+    _discard_uploads(job_id)
+
+
+def run_attempt(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
+    job = attempt.job
+    with suppress(SupersededError), attempt.heartbeat():
+        try:
+            if job.deaths >= MAX_DEATHS:
+                raise EventXError(KILLS_ITS_WORKER)
+            runner(attempt)
+        except SupersededError:
+            raise
+        except BadInputError as error:
+            attempt.end(Job.State.FAILED, NOTHING_IMPORTED, error.faults)
+        except EventXError as error:
+            attempt.end(Job.State.FAILED, error.message)
+        except Exception as error:
+            logger.exception("Job %s failed", job.id)
+            cause = f"{type(error).__name__}: {error}"
+            attempt.end(Job.State.FAILED, Message(f"The job failed: {cause}", f"任务失败：{cause}"))
+    # A job like this one could not be claimed while it ran.
+    if waiting := job.project.jobs.filter(kind=job.kind, state=Job.State.QUEUED).order_by("id").first():
+        send(waiting)
+
+
+def _discard_uploads(job_id: int) -> None:
+    ended = Job.objects.filter(id=job_id).exclude(state__in=ACTIVE).first()
+    for _, stored_name in ended.parameters.get("uploads", []) if ended else ():
+        default_storage.delete(stored_name)

@@ -1,0 +1,53 @@
+from django.db import models
+
+from annotate.models.projects import Project, User
+
+
+class Job(models.Model):
+    class Kind(models.TextChoices):
+        IMPORT = "import"
+        EXPORT = "export"
+        TRAIN = "train"
+        SUGGEST = "suggest"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Queue(models.TextChoices):
+        FILES = "files"
+        QUICK = "quick"
+        TRAINING = "training"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    queue = models.CharField(max_length=20, choices=Queue)
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
+    parameters = models.JSONField(default=dict)
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    attempts = models.PositiveIntegerField(default=0, help_text="Also the token that each write must show.")
+    deaths = models.PositiveIntegerField(default=0, help_text="How often a worker died running it.")
+    worker = models.CharField(max_length=300, blank=True)
+    heartbeat_at = models.DateTimeField(auto_now_add=True, help_text="While it is queued: when it was last sent.")
+
+    stage = models.JSONField(null=True)
+    done = models.PositiveBigIntegerField(default=0)
+    total = models.PositiveBigIntegerField(default=0)
+
+    summary = models.JSONField(null=True)
+    report = models.JSONField(default=list)
+    report_lines = models.PositiveIntegerField(default=0)
+    output = models.CharField(max_length=300, blank=True, help_text="The file that it made, in the storage.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind", "queue"], condition=models.Q(state="running"), name="one_run_at_a_time"
+            )
+        ]

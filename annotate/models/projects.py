@@ -1,0 +1,38 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+from eventx.schema import Schema
+
+
+class User(AbstractUser):
+    """A superuser is an admin of the site, and a manager of every project."""
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    live_model = models.ForeignKey("ModelVersion", models.SET_NULL, null=True, related_name="+")
+    finished_since_training = models.PositiveIntegerField(default=0)
+
+    def schema(self) -> Schema:
+        return Schema.model_validate(self.schema_versions.latest("id").definition)
+
+
+class SchemaVersion(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="schema_versions")
+    definition = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Role(models.TextChoices):
+    MANAGER = "manager"
+    ANNOTATOR = "annotator"
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

@@ -1,0 +1,43 @@
+from django.db import models
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from annotate.models.documents import Batch, Document
+from annotate.models.projects import User
+from eventx.changes import Annotation
+from eventx.items import Item
+
+ITEMS = TypeAdapter(list[Item])
+
+
+class Work(models.Model):
+    """One person's annotation of a document, or an import's. `items` and `rejected` are its revisions, replayed."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="works")
+    annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="works")
+    batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="works")
+    revision = models.PositiveIntegerField(default=0)
+    finished_at = models.DateTimeField(null=True)
+    layers = models.JSONField(default=list)
+    rejected = models.JSONField(default=list)
+    items = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "annotator"], name="one_work_per_person")]
+
+    def annotation(self) -> Annotation:
+        return Annotation(ITEMS.validate_python(self.items), frozenset(self.rejected))
+
+
+class Revision(models.Model):
+    """Never changed once written."""
+
+    work = models.ForeignKey(Work, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    request_id = models.CharField(max_length=64, blank=True, help_text="Makes a save that is sent twice count once.")
+    created_at = models.DateTimeField(default=timezone.now)
+    change = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["work", "number"], name="one_revision_per_number")]

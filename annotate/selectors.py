@@ -1,0 +1,93 @@
+"""Reads: who may see what, and what counts as gold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db.models import Count, Q, QuerySet
+
+from annotate.errors import ForbiddenError
+from annotate.models import Document, Project, Role, Split, Suggestion, User, Work
+from annotate.models.work import ITEMS
+from eventx import document as values
+from eventx.items import Item, assemble
+from eventx.messages import Message
+
+PAGE_OF_GOLD = 200
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    return Project.objects.all() if user.is_superuser else Project.objects.filter(memberships__user=user)
+
+
+def role_in(project: Project, user: User) -> str | None:
+    if user.is_superuser:
+        return Role.MANAGER
+    return project.memberships.filter(user=user).values_list("role", flat=True).first()
+
+
+def documents(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(batch__is_published=True)
+
+
+def documents_listed_for(project: Project, user: User) -> QuerySet[Document]:
+    listed = documents(project)
+    return listed if role_in(project, user) == Role.MANAGER else listed.filter(works__annotator=user)
+
+
+def gold(project: Project) -> QuerySet[Document]:
+    return documents(project).filter(gold__isnull=False)
+
+
+def unfinished(project: Project) -> QuerySet[Document]:
+    return documents(project).filter(gold__isnull=True)
+
+
+def open_to_suggestions(project: Project) -> QuerySet[Document]:
+    """Models learn only from gold, so no model has been trained on any of these."""
+    return unfinished(project).exclude(split=Split.EVALUATION)
+
+
+def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:
+    """A page at a time, with no cursor left open: on SQLite, one would stop the caller from writing."""
+    last_id = 0
+    while page := list(gold_documents.filter(id__gt=last_id).select_related("gold").order_by("id")[:PAGE_OF_GOLD]):
+        last_id = page[-1].id
+        for document in page:
+            if document.gold:
+                yield assemble(document.unlabelled(), document.gold.annotation().items, document.gold.layers)
+
+
+@dataclass(frozen=True)
+class Counts:
+    documents: int
+    gold: int
+    evaluation_gold: int
+    suggested: int
+
+
+def counts(project: Project) -> Counts:
+    is_gold = Q(gold__isnull=False)
+    totals = documents(project).aggregate(
+        all=Count("id"),
+        finished=Count("id", filter=is_gold),
+        evaluation=Count("id", filter=is_gold & Q(split=Split.EVALUATION)),
+    )
+    suggested = project.documents.filter(gold__isnull=True, uncertainty__gte=0).count()
+    return Counts(totals["all"], totals["finished"], totals["evaluation"], suggested)
+
+
+def work_to_open(document: Document, user: User) -> Work | None:
+    """A person's own work; failing that, a manager gets the gold."""
+    if own := document.works.filter(annotator=user).first():
+        return own
+    if document.gold and role_in(document.project, user) != Role.MANAGER:
+        raise ForbiddenError(Message("Someone else has finished this document.", "这篇文档已由他人完成。"))
+    return document.gold
+
+
+def suggestions_for(document: Document) -> list[Item]:
+    if document.gold_id or document.split == Split.EVALUATION:
+        return []
+    return ITEMS.validate_python(
+        Suggestion.objects.filter(document=document).values_list("items", flat=True).first() or []
+    )

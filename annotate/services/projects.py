@@ -1,0 +1,34 @@
+"""Making projects."""
+
+from importlib.resources import files
+
+from django.core.files.base import ContentFile
+from django.db import transaction
+
+from annotate.errors import ConflictError
+from annotate.models import Membership, Project, Role, Split, User
+from annotate.services.files import start_import
+from eventx.messages import Message
+from eventx.schema import Schema, load_preset
+
+
+@transaction.atomic
+def create_project(*, name: str, preset: str | None = None, by: User | None = None) -> Project:
+    """Without a preset, the first labelled import decides the schema."""
+    project = Project(name=name)
+    if Project.objects.filter(name=name).exists():
+        raise ConflictError(Message(f"There is already a project called {name}.", f"已有名为“{name}”的项目。"))
+    project.full_clean(exclude=["live_model"])
+    project.save()
+    project.schema_versions.create(definition=(load_preset(preset) if preset else Schema()).model_dump())
+    if by:
+        Membership.objects.create(project=project, user=by, role=Role.MANAGER)
+    return project
+
+
+@transaction.atomic
+def create_sample_project(*, name: str, by: User) -> Project:
+    project = create_project(name=name, preset="cec", by=by)
+    reports = ContentFile(files("annotate").joinpath("sample", "reports.jsonl").read_bytes(), name="reports.jsonl")
+    start_import(project=project, by=by, uploads=[reports], split=Split.TRAIN)
+    return project

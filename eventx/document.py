@@ -1,0 +1,97 @@
+"""A text and its annotation, exactly as one line of the `jsonl` format holds them."""
+
+from enum import StrEnum
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+T = TypeVar("T")
+Omissible = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+
+MAX_CHARACTERS = 200_000
+
+
+class Layer(StrEnum):
+    MENTIONS = "mentions"
+    EVENTS = "events"
+    ARGUMENTS = "arguments"
+    RELATIONS = "relations"
+
+
+class Value(BaseModel):
+    """Keeps the keys that it does not know, so that a round trip loses nothing."""
+
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+
+class Span(Value):
+    """Offsets count Unicode code points, end exclusive."""
+
+    start: int
+    end: int
+    fragments: Omissible[list[Any]] = None
+
+
+class Label(Value):
+    attributes: Omissible[dict[str, JsonValue]] = None
+    confidence: Omissible[float] = None
+
+
+class Typed(Value):
+    id: str
+    type: str
+
+
+class Mention(Label, Span, Typed):
+    pass
+
+
+class Argument(Label):
+    """Names one of a mention, an event, or a value that is not in the text."""
+
+    role: str
+    mention: Omissible[str] = None
+    event: Omissible[str] = None
+    value: Omissible[JsonValue] = None
+
+    @property
+    def target(self) -> str | None:
+        return self.event if self.mention is None else self.mention
+
+
+class Event(Label, Typed):
+    trigger: Span | None = None
+    arguments: Omissible[list[Argument]] = None
+    extent: Omissible[Span] = None
+
+
+class Relation(Label):
+    type: str
+    source: str
+    target: str
+
+
+class Document(Value):
+    """A layer that is None is not labelled; an empty one says that there are none."""
+
+    id: str
+    text: str
+    meta: Omissible[dict[str, JsonValue]] = None
+    mentions: Omissible[list[Mention]] = None
+    events: Omissible[list[Event]] = None
+    relations: Omissible[list[Relation]] = None
+    sentences: Omissible[list[Span]] = None
+
+    @property
+    def layers(self) -> list[Layer]:
+        covered = {
+            Layer.MENTIONS: self.mentions is not None,
+            Layer.EVENTS: self.events is not None,
+            Layer.ARGUMENTS: self.events is not None
+            and (not self.events or any(event.arguments is not None for event in self.events)),
+            Layer.RELATIONS: self.relations is not None,
+        }
+        return [layer for layer in Layer if covered[layer]]
+
+    def unlabelled(self) -> "Document":
+        return self.model_copy(update={"mentions": None, "events": None, "relations": None})

@@ -1,0 +1,1 @@
+"""The XML of the Chinese Emergency Corpus: one document a file."""

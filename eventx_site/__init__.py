@@ -1,0 +1,1 @@
+"""Settings, URLs, WSGI, the Celery app and the `eventx` command."""

@@ -1,0 +1,3 @@
+from eventx_site.cli import main
+
+main()

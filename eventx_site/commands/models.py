@@ -1,0 +1,114 @@
+"""Training and predicting with no database."""
+
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from eventx.document import Document
+from eventx.formats.reading import read_records
+from eventx.formats.report import Report
+from eventx.formats.writing import write_documents
+from eventx.messages import Message
+from eventx.schema_inference import infer_schema
+from eventx.scoring import score
+from eventx_site.commands import terminal
+from modeling import load_model, train_model
+from modeling.manifest import MANIFEST_FILE
+from modeling.registry import MODELS, parse_settings
+
+PREDICTING = Message("Predicting", "正在预测")
+
+
+def _settings_help() -> str:
+    return "\n\n".join(
+        f"\b\nSettings of {name}:\n"
+        + "\n".join(
+            f"  {key}={json.dumps(field.get_default(call_default_factory=True), separators=(',', ':')).strip(chr(34))}\n"
+            f"      {field.description}"
+            for key, field in entry.settings.model_fields.items()
+        )
+        for name, entry in MODELS.items()
+    )
+
+
+def _parse_assignments(
+    context: click.Context, option: click.Parameter, assignments: tuple[str, ...]
+) -> dict[str, object]:
+    values: dict[str, object] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise click.BadParameter(f"{assignment} is not of the form KEY=VALUE.")
+        values[key] = value
+        if value.startswith("["):
+            with suppress(ValueError):
+                values[key] = json.loads(value)
+    return values
+
+
+@click.command(epilog=_settings_help())
+@click.argument("path", type=terminal.EXISTING_PATH)
+@click.option("--dev", type=terminal.EXISTING_PATH, help="Labelled documents for calibration, kept out of training.")
+@click.option(
+    "--model", "name", type=click.Choice(list(MODELS)), default="quick", show_default=True, help="The model to train."
+)
+@terminal.output_option("The folder to save the model in.")
+@click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_parse_assignments,
+    help="Change a setting; may be repeated.",
+)
+def train(path: Path, dev: Path | None, name: str, output: Path, settings: dict[str, object]) -> None:
+    """Train a model on the labelled documents in PATH. Needs no database."""
+    parse_settings(name, settings)
+    if output.exists() and not (output / MANIFEST_FILE).exists() and (output.is_file() or any(output.iterdir())):
+        raise click.ClickException(f"{output} holds something other than a model. Name a new folder.")
+    report = Report()
+    with terminal.progress_bars() as progress:
+        documents = terminal.read_all(path, progress, report)
+        held_out = terminal.read_all(dev, progress, report) if dev else []
+        schema = infer_schema([*documents, *held_out])
+        model = train_model(name, documents, held_out, schema=schema, settings=settings, progress=progress)
+    model.save(output)
+    terminal.print_report(report.lines())
+    click.echo(f"Saved in {output}. It predicts: {', '.join(model.layers)}.")
+    if scores := score(held_out, model.predict(held_out), schema):
+        click.echo("F1 on dev: " + ", ".join(f"{measure} {figures.f1}" for measure, figures in scores.items()) + ".")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("path", type=terminal.EXISTING_PATH)
+@terminal.output_option("The JSON Lines file to write.")
+@click.option(
+    "--given",
+    type=click.Choice(["spans"]),
+    help="Keep the input's triggers and mentions, and predict only their links.",
+)
+def predict(folder: Path, path: Path, output: Path, given: str | None) -> None:
+    """Annotate the documents in PATH with the model in DIR. Needs no database.
+
+    The input's own labels are ignored, unless --given keeps them.
+    """
+    if output.resolve() == path.resolve():
+        raise click.ClickException(f"The predictions would replace {path}. Name another file.")
+    report = Report()
+    with terminal.progress_bars() as progress:
+        # Reading is quick, so a first pass finds any bad file before the slow work starts.
+        total = sum(1 for _ in read_records([path], report, progress))
+        model = load_model(folder)
+
+        def predictions() -> Iterator[Document]:
+            documents = (record.document for record in read_records([path], Report()))
+            for done, document in enumerate(model.predict(documents, given_spans=bool(given), progress=progress), 1):
+                progress(PREDICTING, done, total)
+                yield document
+
+        write_documents(predictions(), "jsonl", output)
+    terminal.print_report(report.lines())

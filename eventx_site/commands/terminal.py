@@ -1,0 +1,63 @@
+"""What the subcommands share: their common options, progress bars and reports."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from eventx.document import Document
+from eventx.formats.reading import read_records
+from eventx.formats.report import Report
+from eventx.formats.writing import FORMATS
+from eventx.messages import Message, Progress
+
+EXISTING_PATH = click.Path(exists=True, path_type=Path)
+BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+
+paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING_PATH)
+format_option = click.option(
+    "--to",
+    "format_name",
+    required=True,
+    type=click.Choice(list(FORMATS), case_sensitive=False),
+    help="The format to write.",
+)
+
+
+def output_option(description: str) -> Any:
+    return click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help=description)
+
+
+format_output_option = output_option("The file to write. For cec: a new folder, or a name that ends in .zip.")
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar for each stage, on standard error."""
+    bars: dict[Message, tqdm[Any]] = {}
+
+    def progress(stage: Message, done: int, total: int) -> None:
+        if stage not in bars:
+            for finished in bars.values():
+                finished.close()
+            bars.clear()
+            bars[stage] = tqdm(desc=stage.en, total=total, bar_format=BAR if total else "{desc}", mininterval=0.5)
+        bars[stage].update(done - bars[stage].n)
+
+    try:
+        yield progress
+    finally:
+        for bar in bars.values():
+            bar.close()
+
+
+def read_all(path: Path, progress: Progress, report: Report) -> list[Document]:
+    return [record.document for record in read_records([path], report, progress)]
+
+
+def print_report(lines: Iterable[Message]) -> None:
+    for line in lines:
+        click.echo(line.en, err=True)

@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+import { Route, Switch } from "wouter";
+
+import { answer, api } from "./api/client";
+import type { User } from "./api/types";
+import { Announcement } from "./components/Announcement";
+import { Header } from "./components/Header";
+import { Unready } from "./components/Unready";
+import { EditorPage } from "./editor/EditorPage";
+import { resumeUnsaved } from "./editor/saving/open";
+import { t } from "./i18n";
+import { ProjectPage } from "./pages/project/ProjectPage";
+import { ProjectsPage } from "./pages/ProjectsPage";
+import { SignInPage } from "./pages/SignInPage";
+
+export function App() {
+  const session = useQuery({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
+  if (!session.data) return <Unready query={session} />;
+  const { user, needs_first_admin } = session.data;
+  return (
+    <>
+      {user ? <Pages key={user.id} user={user} /> : <SignInPage isFirst={needs_first_admin} />}
+      <Announcement />
+    </>
+  );
+}
+
+function Pages({ user }: { user: User }) {
+  useEffect(() => resumeUnsaved(user), [user]);
+  return (
+    <Switch>
+      <Route path="/">
+        <ProjectsPage user={user} />
+      </Route>
+      <Route path="/projects/:project">
+        {({ project }) => <ProjectPage key={project} user={user} id={Number(project)} />}
+      </Route>
+      <Route path="/projects/:project/documents/:document">
+        {({ project, document }) => (
+          <EditorPage key={document} user={user} project={Number(project)} document={Number(document)} />
+        )}
+      </Route>
+      <Route>
+        <Header user={user} />
+        <p className="unready">{t.errors.notFound}</p>
+      </Route>
+    </Switch>
+  );
+}

@@ -1,0 +1,26 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useLocation } from "wouter";
+
+import { announce } from "../components/Announcement";
+import { t } from "../i18n";
+import { answer, api, inProject } from "./client";
+
+export function useProject(id: number) {
+  return useQuery({
+    queryKey: ["project", id],
+    queryFn: () => answer(api.GET("/api/projects/{project_id}", inProject(id))),
+  });
+}
+
+/** Claims the queue's next document and opens it. */
+export function useOpenNext(project: number) {
+  const [, navigate] = useLocation();
+  return useMutation({
+    mutationFn: () => answer(api.POST("/api/projects/{project_id}/next", inProject(project))),
+    onError: (error) => announce(error.message),
+    onSuccess({ document }) {
+      if (document === null) announce(t.project.queueEmpty);
+      navigate(document === null ? `/projects/${project}` : `/projects/${project}/documents/${document}`);
+    },
+  });
+}

@@ -1,0 +1,15 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Change = Schemas["ChangeRequest"];
+export type Item = Schemas["Item"];
+export type Job = Schemas["Job"];
+export type LabelType = Schemas["LabelType"];
+export type OpenDocument = Schemas["OpenDocument"];
+export type Project = Schemas["Project"];
+export type Schema = Schemas["Schema"];
+export type Translated = Schemas["Translated"];
+export type User = Schemas["User"];
+export type Work = Schemas["Work"];
+export type Kind = Item["kind"];

@@ -1,0 +1,29 @@
+import { useSyncExternalStore } from "react";
+
+import { t } from "../i18n";
+
+let current = "";
+const changes = new EventTarget();
+
+/** Shows a message that outlasts the page which caused it. An empty one clears it. */
+export function announce(message: string): void {
+  current = message;
+  changes.dispatchEvent(new Event("change"));
+}
+
+function subscribe(listener: () => void) {
+  changes.addEventListener("change", listener);
+  return () => changes.removeEventListener("change", listener);
+}
+
+export function Announcement() {
+  const message = useSyncExternalStore(subscribe, () => current);
+  return (
+    message && (
+      <div className="announcement" role="alert">
+        {message}
+        <button onClick={() => announce("")}>{t.close}</button>
+      </div>
+    )
+  );
+}

@@ -1,0 +1,50 @@
+/** What the schema allows. */
+import type { Item, Kind, LabelType, Schema } from "../../api/types";
+
+export interface Choice extends LabelType {
+  kind: Kind;
+}
+
+export function labelsOf(schema: Schema, kind: Kind): Choice[] {
+  const labels = {
+    mention: schema.mention_types,
+    event: schema.event_types,
+    argument: schema.roles,
+    relation: schema.relation_types,
+  };
+  return labels[kind].map((label) => ({ ...label, kind }));
+}
+
+export const spanChoices = (schema: Schema): Choice[] => [...labelsOf(schema, "event"), ...labelsOf(schema, "mention")];
+
+export function rolesOf(schema: Schema, event: Item) {
+  const names = schema.event_types.find(({ id }) => id === event.type)?.roles ?? [];
+  return event.kind === "event" ? schema.roles.filter(({ id }) => names.includes(id)) : [];
+}
+
+/** The roles that `filler` may play in `event`, those that list its type earlier first. No filler means a value. */
+export function roleChoices(schema: Schema, event: Item, filler: Item | undefined): Choice[] {
+  const rank = (role: Schema["roles"][number]) =>
+    filler ? (filler.kind === "event" ? role.event_types : role.mention_types).indexOf(filler.type) : 0;
+  return rolesOf(schema, event)
+    .filter((role) => rank(role) >= 0)
+    .sort((a, b) => rank(a) - rank(b))
+    .map((role) => ({ ...role, kind: "argument" }));
+}
+
+export function linkChoices(schema: Schema, source: Item, target: Item): Choice[] {
+  if (source.id === target.id) return [];
+  const relatesMentions = schema.event_types.length === 0;
+  const mayRelate = relatesMentions || (source.kind === "event" && target.kind === "event");
+  return [...(mayRelate ? labelsOf(schema, "relation") : []), ...roleChoices(schema, source, target)];
+}
+
+/** The link as it must be between these ends: itself, an argument in the nearest allowed role, or nothing. */
+export function fitLink(schema: Schema, link: Item, source: Item, target: Item | undefined): Item | undefined {
+  if (link.kind === "relation") return link;
+  const roles = roleChoices(schema, source, target);
+  return roles.some(({ id }) => id === link.type) ? link : roles[0] && { ...link, type: roles[0].id };
+}
+
+export const isDirected = (schema: Schema, link: Pick<Item, "kind" | "type">) =>
+  link.kind === "argument" || schema.relation_types.some(({ id, directed }) => id === link.type && directed);

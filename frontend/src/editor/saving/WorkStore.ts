@@ -1,0 +1,179 @@
+/** One document's annotation in this tab: what the server has, with the unsaved changes on top. */
+import { answer, api, ApiError } from "../../api/client";
+import type { Change, User, Work } from "../../api/types";
+import { announce } from "../../components/Announcement";
+import { annotationOf, applyChange, invert, type Annotation } from "../model/annotation";
+import { forget, keep, newRequestId, type Unsaved } from "./outbox";
+
+const RETRY_MS = 1500;
+const SAVE_TIMEOUT_MS = 45_000;
+
+export interface WorkState {
+  annotation: Annotation;
+  status: "saved" | "saving" | "failing";
+  canUndo: boolean;
+  canRedo: boolean;
+}
+
+export class WorkStore {
+  private stored = annotationOf();
+  private work: number | null = null;
+  private revision = 0;
+  private unsaved: Unsaved[] = [];
+  private undoable: Change[] = [];
+  private redoable: Change[] = [];
+  private sending?: Promise<void>;
+  private listeners = new Set<() => void>();
+  private state: WorkState;
+  /** Goes up whenever the server's version replaces ours. */
+  merges = 0;
+
+  constructor(
+    private readonly user: User,
+    private readonly path: { project_id: number; document_id: number },
+    work: Work | null,
+  ) {
+    this.adopt(work);
+    this.state = { annotation: this.stored, status: "saved", canUndo: false, canRedo: false };
+  }
+
+  getState = () => this.state;
+
+  subscribe = (listener: () => void) => {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  };
+
+  edit(change: Change): void {
+    this.undoable.push(invert(this.state.annotation, change));
+    this.redoable = [];
+    this.queue(change);
+  }
+
+  undo = () => this.travel(this.undoable, this.redoable);
+  redo = () => this.travel(this.redoable, this.undoable);
+
+  /** Takes up changes that an earlier page could not send. */
+  resume(unsaved: Unsaved[]): void {
+    this.work = unsaved.at(-1)?.work ?? null;
+    this.unsaved.push(...unsaved);
+    this.publish("saving");
+    this.sending ??= this.sendAll();
+  }
+
+  /** Resolves when nothing is left to send. */
+  async saved(): Promise<void> {
+    await this.sending;
+  }
+
+  /** Whether the work became gold, or undefined if edits from elsewhere arrived since `merges` had this value. */
+  async finish(merges: number): Promise<boolean | undefined> {
+    await this.saved();
+    if (merges !== this.merges) return undefined;
+    try {
+      const call = api.POST("/api/projects/{project_id}/documents/{document_id}/finish", {
+        params: { path: this.path },
+        body: this.base(),
+      });
+      return (await answer(call)).is_gold;
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+      await this.reload();
+      this.publish("saved");
+      return undefined;
+    }
+  }
+
+  private travel(from: Change[], to: Change[]): void {
+    const change = from.pop();
+    if (!change) return;
+    to.push(invert(this.state.annotation, change));
+    this.queue(change);
+  }
+
+  private queue(change: Change): void {
+    const unsaved = {
+      request: newRequestId(),
+      project: this.path.project_id,
+      document: this.path.document_id,
+      work: this.work,
+      change,
+    };
+    keep(this.user, unsaved);
+    this.unsaved.push(unsaved);
+    this.publish(this.state.status === "failing" ? "failing" : "saving", applyChange(this.state.annotation, change));
+    this.sending ??= this.sendAll();
+  }
+
+  private async sendAll(): Promise<void> {
+    const warn = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", warn);
+    for (let next = this.unsaved[0]; next; next = this.unsaved[0]) {
+      const merges = this.merges;
+      try {
+        await this.send(next);
+        this.publish(
+          this.unsaved.length ? "saving" : "saved",
+          merges === this.merges ? this.state.annotation : undefined,
+        );
+      } catch {
+        this.publish("failing", this.state.annotation);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      }
+    }
+    removeEventListener("beforeunload", warn);
+    this.sending = undefined;
+  }
+
+  /** Throws if it is worth trying again later. */
+  private async send(next: Unsaved): Promise<void> {
+    try {
+      const body = { ...this.base(), change: next.change, request_id: next.request };
+      const options = { params: { path: this.path }, body, signal: AbortSignal.timeout(SAVE_TIMEOUT_MS) };
+      const saved = await answer(api.POST("/api/projects/{project_id}/documents/{document_id}/revisions", options));
+      if (saved.number === this.revision + 1) {
+        [this.work, this.revision, this.stored] = [saved.work_id, saved.number, applyChange(this.stored, next.change)];
+      } else {
+        await this.reload(); // another tab had already sent this change
+      }
+    } catch (error) {
+      if (!(error instanceof ApiError) || ![400, 409].includes(error.status)) throw error;
+      // Changes name items by id, so a stale one can simply be sent again on top of the newer work.
+      if (error.status === 409) return this.reload();
+      announce(error.message);
+      this.merges += 1;
+    }
+    forget(this.user, next);
+    this.unsaved.shift();
+  }
+
+  private async reload(): Promise<void> {
+    const { work } = await answer(
+      api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path: this.path } }),
+    );
+    this.adopt(work);
+    this.merges += 1;
+  }
+
+  private adopt(work: Work | null): void {
+    [this.work, this.revision, this.stored] = [
+      work?.id ?? null,
+      work?.revision ?? 0,
+      annotationOf(work?.items, work?.rejected),
+    ];
+  }
+
+  private base() {
+    return { work_id: this.work, based_on: this.revision, author: this.user.id };
+  }
+
+  private publish(status: WorkState["status"], annotation?: Annotation): void {
+    this.state = {
+      annotation: annotation ?? this.unsaved.reduce((soFar, { change }) => applyChange(soFar, change), this.stored),
+      status,
+      canUndo: this.undoable.length > 0,
+      canRedo: this.redoable.length > 0,
+    };
+    for (const listener of this.listeners) listener();
+  }
+}

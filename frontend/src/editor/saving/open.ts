@@ -1,0 +1,35 @@
+/** Opening a document only once every earlier change to it has reached the server. */
+import { answer, api } from "../../api/client";
+import type { OpenDocument, User } from "../../api/types";
+import { kept } from "./outbox";
+import { WorkStore } from "./WorkStore";
+
+/** A store goes on sending after its page is left. */
+const stores = new Map<string, WorkStore>();
+
+const keyOf = (user: User, document: number) => `${user.id}:${document}`;
+
+export function resumeUnsaved(user: User): void {
+  const unsaved = kept(user);
+  for (const { project, document } of unsaved) {
+    if (stores.has(keyOf(user, document))) continue;
+    const store = new WorkStore(user, { project_id: project, document_id: document }, null);
+    stores.set(keyOf(user, document), store);
+    store.resume(unsaved.filter((change) => change.document === document));
+  }
+}
+
+export async function openWork(
+  user: User,
+  project_id: number,
+  document_id: number,
+): Promise<{ document: OpenDocument; store: WorkStore }> {
+  const path = { project_id, document_id };
+  resumeUnsaved(user);
+  await stores.get(keyOf(user, document_id))?.saved();
+  for (const [key, store] of stores) if (store.getState().status === "saved") stores.delete(key);
+  const document = await answer(api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path } }));
+  const store = new WorkStore(user, path, document.work);
+  stores.set(keyOf(user, document_id), store);
+  return { document, store };
+}

@@ -1,0 +1,16 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+
+import { queries } from "./api/client";
+import { App } from "./App";
+import { language } from "./i18n";
+import "./styles/base.css";
+import "./styles/pages.css";
+import "./styles/editor.css";
+
+document.documentElement.lang = language;
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <QueryClientProvider client={queries}>
+    <App />
+  </QueryClientProvider>,
+);

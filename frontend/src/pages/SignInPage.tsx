@@ -1,0 +1,48 @@
+import { useMutation } from "@tanstack/react-query";
+
+import { answer, api, queries } from "../api/client";
+import { Form } from "../components/Form";
+import { Header } from "../components/Header";
+import { Problem } from "../components/Problem";
+import { t } from "../i18n";
+
+export function SignInPage({ isFirst }: { isFirst: boolean }) {
+  const signIn = useMutation({
+    mutationFn: (body: { username: string; password: string }) =>
+      answer(api.POST(isFirst ? "/api/first-admin" : "/api/session", { body })),
+    onSuccess(session) {
+      queries.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== "session" });
+      queries.setQueryData(["session"], session);
+    },
+    onError: () => queries.invalidateQueries({ queryKey: ["session"] }),
+  });
+  return (
+    <>
+      <Header />
+      <main className="card sign-in">
+        <h1>{isFirst ? t.session.welcome : t.session.signIn}</h1>
+        {isFirst && <p className="muted">{t.session.firstAdmin}</p>}
+        <Form onSubmit={(fields: { username: string; password: string }) => signIn.mutate(fields)}>
+          <label>
+            {t.session.username}
+            <input name="username" required autoFocus autoComplete="username" />
+          </label>
+          <label>
+            {t.session.password}
+            <input
+              name="password"
+              type="password"
+              required
+              autoComplete={isFirst ? "new-password" : "current-password"}
+              placeholder={isFirst ? t.session.passwordRule : undefined}
+            />
+          </label>
+          <Problem error={signIn.error} />
+          <button className="primary" disabled={signIn.isPending}>
+            {isFirst ? t.session.createAdmin : t.session.signIn}
+          </button>
+        </Form>
+      </main>
+    </>
+  );
+}

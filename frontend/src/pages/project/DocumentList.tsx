@@ -1,0 +1,99 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+
+import { answer, api } from "../../api/client";
+import type { components } from "../../api/schema";
+import type { Project } from "../../api/types";
+import { Unready } from "../../components/Unready";
+import { t } from "../../i18n";
+
+type Row = components["schemas"]["DocumentRow"];
+type State = "unfinished" | "gold";
+
+export function DocumentList({ project }: { project: Project }) {
+  const { counts, role } = project;
+  const [chosen, choose] = useState<{ state?: State; search: string; page: number }>({ search: "", page: 1 });
+  const query = {
+    ...chosen,
+    state: chosen.state ?? (counts.gold > 0 && counts.gold === counts.documents ? "gold" : "unfinished"),
+  };
+  const list = useQuery({
+    queryKey: ["project", project.id, "documents", query],
+    queryFn: () =>
+      answer(api.GET("/api/projects/{project_id}/documents", { params: { path: { project_id: project.id }, query } })),
+    placeholderData: keepPreviousData,
+  });
+  const isGold = query.state === "gold";
+  const names = role === "manager" ? t.documents.states : t.documents.ownStates;
+  const firstStep = role === "manager" ? !counts.documents && t.documents.noneYet : !isGold && t.documents.noDrafts;
+  return (
+    <section className="card documents" aria-label={t.project.counts.documents}>
+      <div className="spread">
+        <div className="tabs">
+          {(["unfinished", "gold"] as const).map((state) => (
+            <button
+              key={state}
+              aria-pressed={query.state === state}
+              onClick={() => choose({ ...query, state, page: 1 })}
+            >
+              {names[state]}
+            </button>
+          ))}
+        </div>
+        <input
+          type="search"
+          maxLength={200}
+          aria-label={t.documents.search}
+          placeholder={t.documents.search}
+          onChange={(event) => choose({ ...query, search: event.currentTarget.value, page: 1 })}
+        />
+      </div>
+      {!list.data && <Unready query={list} />}
+      {list.data?.count === 0 && <p className="unready">{(!query.search && firstStep) || t.documents.none}</p>}
+      {!!list.data?.count && (
+        <table>
+          <thead>
+            <tr>
+              <th>{t.documents.document}</th>
+              <th title={isGold ? undefined : t.documents.uncertaintyHint}>
+                {isGold ? t.documents.finishedBy : t.documents.uncertainty}
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            {list.data.rows.map((row) => (
+              <DocumentRow key={row.id} project={project.id} row={row} isGold={isGold} />
+            ))}
+          </tbody>
+        </table>
+      )}
+      {list.data && (list.data.pages > 1 || query.page > 1) && (
+        <div className="pager">
+          <button disabled={query.page === 1} onClick={() => choose({ ...query, page: query.page - 1 })}>
+            {t.documents.previous}
+          </button>
+          {query.page} / {list.data.pages}
+          <button disabled={query.page >= list.data.pages} onClick={() => choose({ ...query, page: query.page + 1 })}>
+            {t.documents.next}
+          </button>
+        </div>
+      )}
+    </section>
+  );
+}
+
+function DocumentRow({ project, row, isGold }: { project: number; row: Row; isGold: boolean }) {
+  const uncertainty = row.uncertainty < 0 ? "–" : `${(row.uncertainty * 100).toFixed(1)}%`;
+  return (
+    <tr>
+      <td>
+        <Link href={`/projects/${project}/documents/${row.id}`}>{row.name}</Link>
+        {row.split === "evaluation" && <span className="badge">{t.documents.evaluation}</span>}
+        {row.claimed_by && <span className="badge">{t.documents.claimedBy(row.claimed_by)}</span>}
+        <small>{row.opening}</small>
+      </td>
+      <td>{isGold ? (row.finished_by ?? t.documents.imported) : uncertainty}</td>
+    </tr>
+  );
+}

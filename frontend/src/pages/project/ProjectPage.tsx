@@ -1,0 +1,61 @@
+import { useOpenNext, useProject } from "../../api/projects";
+import type { Project, User } from "../../api/types";
+import { Header } from "../../components/Header";
+import { Unready } from "../../components/Unready";
+import { language, t } from "../../i18n";
+import { DocumentList } from "./DocumentList";
+import { ExportCard } from "./ExportCard";
+import { ImportCard } from "./ImportCard";
+import { MembersCard } from "./MembersCard";
+import { ModelCard } from "./ModelCard";
+import { useJobs } from "./useJobs";
+
+export function ProjectPage({ user, id }: { user: User; id: number }) {
+  const project = useProject(id);
+  return (
+    <>
+      <Header user={user} project={project.data} />
+      {project.data ? <Overview user={user} project={project.data} /> : <Unready query={project} />}
+    </>
+  );
+}
+
+function Overview({ user, project }: { user: User; project: Project }) {
+  const isManager = project.role === "manager";
+  const jobs = useJobs(project.id, isManager);
+  const openNext = useOpenNext(project.id);
+  const counts = { ...project.counts, waiting: project.counts.documents - project.counts.gold };
+  return (
+    <main className={isManager ? "page" : "page narrow"}>
+      <div className="spread">
+        <h1>{project.name}</h1>
+        <dl className="figures">
+          {(["documents", "gold", "waiting", "suggested"] as const).map((name) => (
+            <div key={name} data-count={name}>
+              <dt>{t.project.counts[name]}</dt>
+              <dd>{counts[name].toLocaleString(language)}</dd>
+            </div>
+          ))}
+        </dl>
+        <button className="primary large" disabled={openNext.isPending} onClick={() => openNext.mutate()}>
+          {t.project.annotate}
+        </button>
+      </div>
+      {isManager ? (
+        <div className="overview">
+          <div className="column">
+            <ImportCard project={project.id} jobs={jobs} />
+          </div>
+          <DocumentList project={project} />
+          <div className="column">
+            <ModelCard project={project} jobs={jobs} />
+            <ExportCard project={project.id} jobs={jobs} />
+            <MembersCard project={project.id} user={user} />
+          </div>
+        </div>
+      ) : (
+        <DocumentList project={project} />
+      )}
+    </main>
+  );
+}

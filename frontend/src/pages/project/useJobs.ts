@@ -1,0 +1,27 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
+
+import { answer, api, inProject, queries } from "../../api/client";
+import type { Job } from "../../api/types";
+
+const BUSY_POLL_MS = 500;
+const IDLE_POLL_MS = 3000;
+
+export const isActive = (job: Job) => job.state === "queued" || job.state === "running";
+
+export const refreshJobs = (project: number) => queries.invalidateQueries({ queryKey: ["jobs", project] });
+
+/** The project's recent jobs, newest first. What the page shows of the project follows their results. */
+export function useJobs(project: number, enabled: boolean): Job[] {
+  const { data: jobs = [] } = useQuery({
+    queryKey: ["jobs", project],
+    queryFn: () => answer(api.GET("/api/projects/{project_id}/jobs", inProject(project))),
+    refetchInterval: ({ state }) => (state.data?.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
+    enabled,
+  });
+  const results = jobs.map((job) => `${job.id}:${job.state}:${job.kind === "suggest" ? job.done : ""}`).join();
+  useEffect(() => {
+    if (results) void queries.invalidateQueries({ queryKey: ["project", project] });
+  }, [project, results]);
+  return jobs;
+}

@@ -1,0 +1,1 @@
+"""Text in, a pretrained encoder's states out."""

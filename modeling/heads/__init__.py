@@ -1,0 +1,1 @@
+"""The layers that turn an encoder's states into spans and links."""

@@ -1,0 +1,48 @@
+"""Layers that let neighbours see each other."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+MASK_ROWS = 32
+
+
+def cheap_dropout(states: Tensor, share: float) -> Tensor:
+    """Dropout whose rows reuse a few masks: drawing a number for every cell costs more than the layer does."""
+    masks = (torch.rand(MASK_ROWS, states.shape[-1], device=states.device) >= share) / (1 - share)
+    return states * masks.index_select(0, torch.randint(MASK_ROWS, (len(states),), device=states.device))
+
+
+class Dropout(nn.Module):
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.share = share
+
+    def forward(self, states: Tensor) -> Tensor:
+        return cheap_dropout(states, self.share) if self.training else states
+
+
+class Convolution(nn.Module):
+    """A residual block over each position and its two neighbours."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.norm = nn.LayerNorm(width)
+        self.mix = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), Dropout(dropout))
+
+    def forward(self, states: Tensor) -> Tensor:
+        """[n, width] -> [n, width]."""
+        padded = functional.pad(self.norm(states), (0, 0, 1, 1))
+        mixed: Tensor = self.mix(torch.cat([padded[:-2], padded[1:-1], padded[2:]], 1))
+        return states + mixed
+
+
+def running_sums(states: Tensor) -> Tensor:
+    """[n, width] -> [n + 1, width], so that any stretch's sum is one subtraction."""
+    return functional.pad(states.cumsum(0), (0, 0, 1, 0))
+
+
+def mean_over(states: Tensor, start: Tensor, stop: Tensor) -> Tensor:
+    """The mean of each stretch of rows; zero for an empty one."""
+    sums = running_sums(states)
+    return (sums.index_select(0, stop) - sums.index_select(0, start)) / (stop - start).clamp(min=1)[:, None]

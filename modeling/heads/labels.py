@@ -1,0 +1,51 @@
+"""A schema's labels as numbers, with the combinations that a model may predict."""
+
+from functools import cached_property
+from itertools import product
+
+import torch
+from pydantic import BaseModel, Field
+from torch import Tensor
+
+from eventx.document import Layer
+from eventx.items import LAYER_OF, Kind
+from eventx.schema import Schema, Usage
+
+SPAN_KINDS: tuple[Kind, ...] = ("event", "mention")
+LINK_KINDS: tuple[Kind, ...] = ("argument", "relation")
+
+
+class LabelSpace(BaseModel):
+    label_schema: Schema
+    layers: list[Layer] = Field(description="Those that training had examples of.")
+    max_widths: dict[Kind, int] = Field(description="The longest span of each kind, in tokens.")
+    related_kinds: list[tuple[Kind, Kind]] = Field(description="What relations joined in training.")
+
+    def learned(self, kinds: tuple[Kind, ...]) -> list[Kind]:
+        return [kind for kind in kinds if LAYER_OF[kind] in self.layers]
+
+    def names(self, kind: Kind) -> list[str]:
+        return [label.id for label in self.label_schema.labels(kind)]
+
+    @cached_property
+    def span_types(self) -> list[tuple[Kind, str]]:
+        """Event types, then mention types, numbered in one series."""
+        return [(kind, name) for kind in SPAN_KINDS for name in self.names(kind)]
+
+    def first_span_type(self, kind: Kind) -> int:
+        return 0 if kind == "event" else len(self.names("event"))
+
+    def allowed_links(self, kind: Kind) -> Tensor:
+        """[source's span type, target's span type, label]."""
+        labels, count = self.names(kind), len(self.span_types)
+        cells = product(self.span_types, self.span_types, labels)
+        return torch.tensor([self._allows(kind, *cell) for cell in cells]).view(count, count, len(labels))
+
+    def undirected(self, kind: Kind) -> Tensor:
+        symmetric = {r.id for r in self.label_schema.relation_types if not r.directed and kind == "relation"}
+        return torch.tensor([name in symmetric for name in self.names(kind)])
+
+    def _allows(self, kind: Kind, source: tuple[Kind, str], target: tuple[Kind, str], label: str) -> bool:
+        if kind == "relation":
+            return (source[0], target[0]) in self.related_kinds
+        return source[0] == "event" and self.label_schema.allows(Usage(kind, label, source[1], *target))

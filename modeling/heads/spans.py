@@ -1,0 +1,59 @@
+"""Score every stretch of tokens on its own, so that spans may nest and each has a probability."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from modeling.heads.context import mean_over, running_sums
+
+IMPOSSIBLE = -1e4
+OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
+
+
+class SpanScores(NamedTuple):
+    presence: Tensor  # [first token, width - 1]: the logit that this stretch is a span
+    type_votes: Tensor  # [tokens, 3, types]: what each token says as a span's first, last or any token
+    tags: Tensor  # [tokens, 5]: BIOES logits, which only give training a denser signal
+
+    def types(self, first: Tensor, last: Tensor) -> Tensor:
+        """Two of [spans] -> logits [spans, types]."""
+        votes = self.type_votes
+        return votes[first, 0] + votes[last, 1] + mean_over(votes[:, 2], first, last + 1)
+
+    def presence_targets(self, first: Tensor, last: Tensor) -> Tensor:
+        targets = torch.zeros_like(self.presence)
+        fits = last - first < targets.shape[1]
+        targets[first[fits], (last - first)[fits]] = 1
+        return targets
+
+    def loss(self, first: Tensor, last: Tensor, types: Tensor) -> Tensor:
+        positions = torch.arange(len(self.tags))
+        tags = torch.where(((positions >= first[:, None]) & (positions <= last[:, None])).any(0), INSIDE, OUTSIDE)
+        tags[first], tags[last], tags[first[first == last]] = BEGIN, END, SINGLE
+        targets = self.presence_targets(first, last)
+        return (
+            functional.binary_cross_entropy_with_logits(self.presence, targets, reduction="sum")
+            + functional.cross_entropy(self.types(first, last), types, reduction="sum", label_smoothing=0.1)
+            + functional.cross_entropy(self.tags, tags, reduction="sum")
+        )
+
+
+class SpanScorer(nn.Module):
+    def __init__(self, hidden_width: int, n_types: int, max_width: int) -> None:
+        super().__init__()
+        self.n_types = n_types
+        self.output = nn.Linear(hidden_width, 3 + 3 * n_types + 5)
+        self.width_bias = nn.Parameter(torch.zeros(max_width))
+
+    def forward(self, states: Tensor) -> SpanScores:
+        """[tokens, hidden_width] -> scores: a start, an end, a width, and a cost for each token within."""
+        n = len(states)
+        edges, votes, tags = self.output(states).split([3, 3 * self.n_types, 5], 1)
+        last = torch.arange(n)[:, None] + torch.arange(len(self.width_bias))
+        is_past_end, last = last >= n, last.clamp(max=n - 1)
+        costs = running_sums(functional.logsigmoid(edges[:, 2:] + 2))[:, 0]
+        # The factor lets the few width biases learn as fast as the rest; the offsets start spans off rare.
+        presence = edges[:, :1] + edges[:, 1][last] + costs[last + 1] - costs[:n, None] + 5 * self.width_bias - 3
+        return SpanScores(presence.masked_fill(is_past_end, IMPOSSIBLE), votes.view(n, 3, self.n_types), tags)

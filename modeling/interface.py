@@ -1,0 +1,55 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
+from pathlib import Path
+from typing import Any, Self
+
+from eventx.document import Document, Layer
+from eventx.items import Item, assemble
+from eventx.messages import Progress, no_progress
+from eventx.schema import Schema
+
+
+class Model(ABC):
+    @classmethod
+    @abstractmethod
+    def learn(
+        cls, train: Sequence[Document], dev: Sequence[Document], schema: Schema, settings: Any, progress: Progress
+    ) -> Self:
+        """`dev`, which may be empty, is for calibration and never for the weights."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: Path) -> Self: ...
+
+    @abstractmethod
+    def save(self, folder: str | Path) -> None: ...
+
+    @property
+    @abstractmethod
+    def layers(self) -> list[Layer]:
+        """The layers that it had examples of, and so predicts."""
+
+    @abstractmethod
+    def suggest(
+        self, documents: Iterable[Document], *, given_spans: bool = False, progress: Progress = no_progress
+    ) -> Iterator[list[Item]]:
+        """Each document's items, with confidences. `given_spans` keeps its mentions and triggers, and links those.
+
+        An item's id depends only on what it says, so that a rejection outlives the model.
+        """
+
+    def predict(
+        self, documents: Iterable[Document], *, given_spans: bool = False, progress: Progress = no_progress
+    ) -> Iterator[Document]:
+        documents, ahead = tee(documents)
+        suggestions = self.suggest(ahead, given_spans=given_spans, progress=progress)
+        for document, items in zip(documents, suggestions, strict=True):
+            span_layers = {Layer.MENTIONS, Layer.EVENTS}
+            given = span_layers.intersection(document.layers) if given_spans else set()
+            yield assemble(document, items, given.union(self.layers))
+
+    def annotate(self, texts: Iterable[str]) -> list[Document]:
+        return list(self.predict(Document(id=str(number), text=text) for number, text in enumerate(texts, 1)))

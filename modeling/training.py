@@ -1,0 +1,59 @@
+"""The training loop that all models share."""
+
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from eventx.messages import Message, Progress
+
+Batch = TypeVar("Batch")
+
+TRAINING = Message("Training", "正在训练")
+WARM_UP_SHARE = 0.06
+WEIGHT_DECAY = 0.05
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seeds torch without disturbing the caller's own random numbers."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        yield
+
+
+def fit(
+    network: nn.Module,
+    batches: Sequence[Batch],
+    loss: Callable[[Batch], Tensor],
+    *,
+    steps: int,
+    learning_rates: Mapping[nn.Module, float],
+    seed: int,
+    progress: Progress,
+) -> None:
+    """`learning_rates` gives the peak rate of each part of `network` that learns."""
+    groups = [{"params": list(part.parameters()), "lr": rate} for part, rate in learning_rates.items()]
+    optimizer = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * steps), 1 - step / steps)
+    )
+    network.train()
+    for step, batch in enumerate(islice(_shuffled_forever(batches, seed), steps), 1):
+        loss(batch).backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        progress(TRAINING, step, steps)
+    network.eval()
+
+
+def _shuffled_forever(batches: Sequence[Batch], seed: int) -> Iterator[Batch]:
+    shuffler = random.Random(seed)
+    while True:
+        yield from shuffler.sample(batches, len(batches))
