@@ -43,6 +43,8 @@ def item_faults(text: str, items: Sequence[Item]) -> Iterator[Message]:
 
 
 def _span_fault(item: Item, length: int) -> Message | None:
+    if not isinstance((item.details or {}).get("trigger", {}), dict) and item.kind == "event":
+        return Message("has a trigger that is no object", "的 trigger 不是对象")
     if item.start is None or item.end is None:
         if item.kind == "event" and item.start == item.end:
             return None

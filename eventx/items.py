@@ -74,8 +74,8 @@ def assemble(document: Document, items: Iterable[Item], layers: Collection[str])
     event_ids = {event.id for event in by_kind["event"]}
     arguments: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
     for item in by_kind["argument"]:
-        filler = "event" if item.target in event_ids else "mention"
-        arguments[item.source].append(_fields(item, role=item.type, **{filler: item.target}))
+        mention, event = (None, item.target) if item.target in event_ids else (item.target, None)
+        arguments[item.source].append(_fields(item, role=item.type, mention=mention, event=event))
 
     def event_fields(item: Item) -> dict[str, Any]:
         trigger = {**(item.details or {}).get("trigger", {}), "start": item.start, "end": item.end}

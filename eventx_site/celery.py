@@ -18,6 +18,7 @@ app.conf.update(
     broker_url=settings.BROKER_URL,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
+    broker_transport_options={"max_retries": 0},  # a request must not wait for a broker that is down
     task_queues=[Queue(name, routing_key=name) for name in Job.Queue.values],
     task_default_queue=Job.Queue.FILES.value,
     task_ignore_result=True,

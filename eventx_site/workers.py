@@ -7,11 +7,13 @@ import subprocess
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from types import FrameType
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.db import close_old_connections
 
 from annotate import tasks  # noqa: F401 (registers the task)
@@ -33,7 +35,9 @@ def run_worker(queues: Sequence[str], *, ends_with_input: bool) -> None:
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Django has done it
     signals.worker_ready.connect(lambda **_: _stop_at_once_on_signals(), weak=False)
-    os.environ["C_FORCE_ROOT"] = "1"  # Celery's warning is about pickled messages, and ours are JSON
+    # Idle torch threads spin by default, which takes the cores from the site and from each other.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    warnings.simplefilter("ignore", SecurityWarning)  # about running as root, which the site's owner chose
     # A forked child hangs once its parent has used torch, so each worker runs one job at a time.
     app.Worker(
         queues=list(queues),

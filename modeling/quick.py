@@ -22,7 +22,7 @@ from modeling.heads.network import Heads
 from modeling.interface import Model
 from modeling.manifest import MANIFEST_FILE, WEIGHTS_FILE, Manifest, read_manifest_as, unreadable
 from modeling.settings import QuickSettings
-from modeling.training import fit, seeded
+from modeling.training import fit, one_thread, seeded
 
 ENCODING = Message("Encoding documents", "正在编码文档")
 
@@ -61,7 +61,7 @@ class QuickModel(Model):
         pairs = [(e.states, Example.of(d, at, labels)) for d, e, at in zip(documents, encoded, layouts, strict=True)]
         learned_from, held_out = ([p for p in part if len(p[0])] for part in (pairs[: len(train)], pairs[len(train) :]))
         input_width = encoded[0].states.shape[1]
-        with seeded(settings.seed):
+        with seeded(settings.seed), one_thread():
             heads = Heads(input_width, labels, settings)
             fit(
                 heads,
@@ -72,7 +72,7 @@ class QuickModel(Model):
                 seed=settings.seed,
                 progress=progress,
             )
-        calibration = calibrate(heads, ((states.float(), example) for states, example in held_out))
+            calibration = calibrate(heads, ((states.float(), example) for states, example in held_out))
         return cls(
             QuickManifest(
                 model="quick", settings=settings, input_width=input_width, labels=labels, calibration=calibration
@@ -109,4 +109,6 @@ class QuickModel(Model):
             documents, FrozenEncoder(settings).encode((d.text for d in ahead), progress), strict=True
         ):
             given = [item for item in flatten(document) if not item.is_link] if given_spans else None
-            yield decoder.decode(encoded.states.float(), Layout.of(document.text, encoded.offsets), given)
+            with one_thread():
+                items = decoder.decode(encoded.states.float(), Layout.of(document.text, encoded.offsets), given)
+            yield items

@@ -30,7 +30,7 @@ class QuickSettings(Settings):
     min_steps: int = Field(250, ge=1, description="A small corpus gets more passes, to reach this many documents.")
     learning_rate: float = Field(8e-4, gt=0, le=1, description="At its peak, for the span heads.")
     link_learning_rate: float = Field(3e-3, gt=0, le=1, description="The same for the link heads.")
-    input_dropout: Share = Field(0.3, description="Of the encoder's states.")
+    input_dropout: Share = Field(0.4, description="Of the encoder's states.")
     dropout: Share = Field(0.2, description="Within the heads.")
     span_threshold: Share = Field(0.3, description="The least probability at which a span is suggested.")
     link_threshold: Share = Field(0.3, description="The same for a link, given its two spans.")

@@ -1,7 +1,7 @@
 """Requests in, and pydantic values in and out."""
 
-from collections.abc import Mapping
-from typing import IO, Any
+from collections.abc import Callable, Mapping
+from typing import IO, Any, cast
 
 from drf_spectacular.utils import extend_schema_field
 from pydantic import BaseModel
@@ -16,6 +16,10 @@ from eventx.messages import EventXError, Message
 from eventx.schema import Schema
 
 MAX_JSON_BYTES = 20 * 1024**2
+
+
+# It takes pydantic models too, although its annotations do not say so.
+_described_by = cast(Callable[[type[BaseModel]], Callable[[type], type]], extend_schema_field)
 
 
 class JsonParser(parsers.BaseParser):
@@ -62,17 +66,17 @@ class ValueField(serializers.Field[Any, Any, Any, Any]):
         return self.model.model_validate(data)
 
 
-@extend_schema_field(Item)
+@_described_by(Item)
 class ItemField(ValueField):
     model = Item
 
 
-@extend_schema_field(Change)
+@_described_by(Change)
 class ChangeField(ValueField):
     model = Change
 
 
-@extend_schema_field(Schema)
+@_described_by(Schema)
 class SchemaField(ValueField):
     model = Schema
 

@@ -20,7 +20,7 @@ def import_now(*, name: str, paths: Sequence[Path], split: str | None, add_label
     """Creates the project if need be, and takes it back if the import fails."""
     existing = Project.objects.filter(name=name).first()
     project = existing or create_project(name=name)
-    parameters = {"uploads": [], "split": split, "add_labels": add_labels}
+    parameters: dict[str, object] = {"uploads": [], "split": split, "add_labels": add_labels}
     new_job = partial(Job, project=project, kind=Job.Kind.IMPORT, queue=Job.Queue.FILES, parameters=parameters)
     while not (attempt := Attempt.start(new_job(), progress)):
         progress(WAITING, 0, 0)

@@ -23,15 +23,13 @@ PREDICTING = Message("Predicting", "正在预测")
 
 
 def _settings_help() -> str:
-    return "\n\n".join(
-        f"\b\nSettings of {name}:\n"
-        + "\n".join(
-            f"  {key}={json.dumps(field.get_default(call_default_factory=True), separators=(',', ':')).strip(chr(34))}\n"
-            f"      {field.description}"
-            for key, field in entry.settings.model_fields.items()
-        )
-        for name, entry in MODELS.items()
-    )
+    lines = []
+    for name, entry in MODELS.items():
+        lines += ["", "\b", f"Settings of {name}:"]  # \b keeps click from rewrapping them
+        for key, default in entry.settings().model_dump(mode="json").items():
+            shown = str(default).replace(" ", "") if isinstance(default, list) else default
+            lines += [f"  {key}={shown}", f"      {entry.settings.model_fields[key].description}"]
+    return "\n".join(lines)
 
 
 def _parse_assignments(

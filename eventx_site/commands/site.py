@@ -14,14 +14,14 @@ THREADS = 8
 @click.option("--workers/--no-workers", default=True, help="Leave them out if `eventx worker` runs elsewhere.")
 def serve(port: int, workers: bool) -> None:
     """Run the site and its workers, on this machine's loopback address. Ctrl+C ends them all."""
-    import waitress
     from django.conf import settings
+    from waitress.server import create_server
 
     from eventx_site.wsgi import application
     from eventx_site.workers import own_workers  # isort: skip (it needs the Django that wsgi sets up)
 
     try:
-        server = waitress.create_server(
+        server = create_server(
             application, host="127.0.0.1", port=port, threads=THREADS, max_request_body_size=settings.MAX_UPLOAD_BYTES
         )
     except OSError as error:

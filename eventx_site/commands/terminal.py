@@ -1,6 +1,6 @@
 """What the subcommands share: their common options, progress bars and reports."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,8 @@ from eventx.formats.reading import read_records
 from eventx.formats.report import Report
 from eventx.formats.writing import FORMATS
 from eventx.messages import Message, Progress
+
+Command = Callable[..., None]
 
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
 BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
@@ -27,7 +29,7 @@ format_option = click.option(
 )
 
 
-def output_option(description: str) -> Any:
+def output_option(description: str) -> Callable[[Command], Command]:
     return click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help=description)
 
 

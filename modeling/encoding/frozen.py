@@ -1,9 +1,8 @@
 """A frozen encoder: batched by length, in reduced precision, and cached."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 
@@ -21,31 +20,40 @@ CHARACTERS_AT_ONCE = 6_000
 BATCH_TOKENS = {"cpu": 1_024, "cuda": 16_384}
 
 
+class Identity(NamedTuple):
+    """All that the states depend on, besides the text."""
+
+    name: str
+    last_change: float
+    depths: tuple[float, ...]
+    precision: Precision
+
+
+# A worker keeps its encoder from one job to the next.
+_last_loaded: "dict[Identity, tuple[Tokenizer, Transformer]]" = {}
+
+
 class FrozenEncoder:
     def __init__(self, settings: QuickSettings) -> None:
-        self._precision = fastest_precision(best_device()) if settings.precision == "auto" else settings.precision
-        self._device = torch.device("cpu") if self._precision == "int8" else best_device()
-        self._identity = settings.encoder, _last_change(settings.encoder), settings.depths, self._precision
-        self._cache = StateCache(repr(self._identity))
-        self._has_loaded = False
+        precision = fastest_precision(best_device()) if settings.precision == "auto" else settings.precision
+        self._device = torch.device("cpu") if precision == "int8" else best_device()
+        self._identity = Identity(settings.encoder, _last_change(settings.encoder), settings.depths, precision)
+        self._cache = StateCache(repr(tuple(self._identity)))
 
     def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
         """The encoder itself loads only if some text is not in the cache."""
         for group in _groups(texts):
             known = {text: self._cache.get(text) for text in group}
             missing = [text for text, encoded in known.items() if encoded is None]
-            if missing and not self._has_loaded:
-                progress(LOADING, 0, 0)
-                self._has_loaded = True
-            fresh = dict(zip(missing, self._run(missing), strict=True)) if missing else {}
+            fresh = dict(zip(missing, self._run(missing, progress), strict=True)) if missing else {}
             for text, encoded in fresh.items():
                 self._cache.put(text, encoded, evict=is_gold)
             # Read back, states are mapped from disk, so a large corpus need not fit in memory.
             yield from (known[text] or self._cache.get(text) or fresh[text] for text in group)
 
     @torch.no_grad()
-    def _run(self, texts: list[str]) -> list[Encoded]:
-        tokenizer, transformer = _prepare(*self._identity, self._device)
+    def _run(self, texts: list[str], progress: Progress) -> list[Encoded]:
+        tokenizer, transformer = _prepare(self._identity, self._device, progress)
         tokens = [tokenizer.tokenize(text) for text in texts]
         results = [
             Encoded(torch.tensor(t.offsets).view(-1, 2).long(), torch.empty(len(t.ids), transformer.width).half())
@@ -64,16 +72,16 @@ class FrozenEncoder:
         return results
 
 
-@lru_cache(maxsize=1)
-def _prepare(
-    name: str, last_change: float, depths: tuple[float, ...], precision: Precision, device: torch.device
-) -> "tuple[Tokenizer, Transformer]":
-    """A worker keeps its last encoder from one job to the next."""
-    from modeling.encoding.pretrained import load_pretrained  # importing transformers takes seconds
+def _prepare(identity: Identity, device: torch.device, progress: Progress) -> "tuple[Tokenizer, Transformer]":
+    if identity not in _last_loaded:
+        progress(LOADING, 0, 0)
+        from modeling.encoding.pretrained import load_pretrained  # importing transformers takes seconds
 
-    tokenizer, transformer = load_pretrained(name, depths)
-    convert(transformer, precision)
-    return tokenizer, transformer.to(device)
+        _last_loaded.clear()
+        tokenizer, transformer = load_pretrained(identity.name, identity.depths)
+        convert(transformer, identity.precision)
+        _last_loaded[identity] = tokenizer, transformer.to(device)
+    return _last_loaded[identity]
 
 
 def _last_change(name: str) -> float:

@@ -26,7 +26,8 @@ class Node:
         last = bisect_left(self.children, new.end, key=lambda child: child.start)
         covered = self.children[first:last]
         if len(covered) == 1 and covered[0]._encloses(new):
-            return covered[0].insert(new, may_hold)
+            is_out_of_order = new.depth < DEPTH["Event"] and covered[0].depth >= new.depth
+            return not is_out_of_order and covered[0].insert(new, may_hold)
         if covered and (covered[0].start < new.start or covered[-1].end > new.end):
             return False
         if new.tag == self.tag == "Denoter" or (may_hold and not may_hold(list(outside_events(covered)))):

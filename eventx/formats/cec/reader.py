@@ -92,7 +92,9 @@ class _Reading:
                         element.line,
                         Message("each of this event's triggers became an event", "该事件有多个触发词，已各建一个事件"),
                     )
-                for denoter in own or [None]:
+                if not own:
+                    self._read_event(element, None)
+                for denoter in own:
                     self._read_event(element, denoter)
             elif element.tag == "Denoter" and element.event is None:
                 self.note(element.line, Message("a trigger outside any event became one", "事件之外的触发词已建为事件"))

@@ -185,7 +185,7 @@ class _Writing:
         for (kind, source, _, attributes), numbers in targets.items():
             source_name, target_name = RELATION_ENDS.get(kind, OTHER_RELATION_ENDS)
             ends = {source_name: f"e{source}", target_name: format_references("e", numbers, ranges=True)}
-            yield etree.Element("eRelation", {"relType": self._legal(kind), **ends, **dict(attributes)})
+            yield etree.Element("eRelation", {"relType": self._legal(kind)} | ends | dict(attributes))
 
     def _pieces(self, node: Node) -> Iterator[str]:
         if node is not self.content:

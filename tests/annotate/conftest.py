@@ -1,0 +1,81 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from rest_framework.test import APIClient
+
+from annotate.jobs.running import run_job
+from annotate.models import Job, Membership, Role, User
+from annotate.services.files import start_import
+from annotate.services.projects import create_project
+from eventx_site.celery import declare_queues
+from tests.corpora import as_jsonl
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _broker():
+    declare_queues()
+
+
+@pytest.fixture
+def manager(db):
+    return User.objects.create_user("lead")
+
+
+@pytest.fixture
+def project(manager):
+    return create_project(name="news", preset="cec", by=manager)
+
+
+@pytest.fixture
+def new_annotator(project):
+    def add(name):
+        return Membership.objects.create(project=project, user=User.objects.create_user(name), role=Role.ANNOTATOR).user
+
+    return add
+
+
+@pytest.fixture
+def annotator(new_annotator):
+    return new_annotator("wang")
+
+
+@pytest.fixture
+def client_of():
+    def signed_in(user):
+        client = APIClient()
+        client.default_format = "json"
+        if user:
+            client.force_login(user)
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Does a worker's part in this process, until no job waits."""
+
+    def run():
+        while job := Job.objects.filter(state="queued").order_by("id").first():
+            run_job(job.id)
+
+    return run
+
+
+@pytest.fixture
+def upload(project, manager):
+    def start(*documents, into=project, **options):
+        file = SimpleUploadedFile("news.jsonl", as_jsonl(*documents).encode())
+        return start_import(project=into, by=manager, uploads=[file], **options)
+
+    return start
+
+
+@pytest.fixture
+def import_documents(upload):
+    def run(*documents, **options):
+        job = upload(*documents, **options)
+        run_job(job.id)
+        job.refresh_from_db()
+        return job
+
+    return run

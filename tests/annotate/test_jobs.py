@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from annotate.jobs import queueing
+from annotate.jobs.attempt import Attempt, SupersededError
+from annotate.jobs.importing import import_uploads
+from annotate.jobs.running import run_attempt, run_job
+from annotate.models import Document, Job
+from tests.corpora import QUAKE
+
+
+def fall_silent():
+    Job.objects.update(heartbeat_at=timezone.now() - timedelta(minutes=2))
+    queueing.release_silent()
+
+
+def test_a_job_delivered_twice_runs_once(upload):
+    job = upload(QUAKE)
+    run_job(job.id)
+    run_job(job.id)
+    assert Job.objects.values_list("state", "attempts").get() == ("done", 1)
+
+
+def test_a_project_runs_one_import_at_a_time(upload):
+    first, second = upload(QUAKE), upload(QUAKE)
+    assert Attempt.claim(first.id)
+    assert Attempt.claim(second.id) is None
+
+
+def test_a_worker_that_was_given_up_for_dead_can_write_nothing(upload):
+    job = upload(QUAKE)
+    old = Attempt.claim(job.id)
+    fall_silent()
+    new = Attempt.claim(job.id)
+    with pytest.raises(SupersededError):
+        import_uploads(old)
+    import_uploads(new)
+    assert Document.objects.count() == 1
+
+
+def test_a_job_that_kills_its_worker_is_not_tried_for_ever(upload):
+    job = upload(QUAKE)
+    for _ in range(3):
+        Attempt.claim(job.id)
+        fall_silent()
+    run_job(job.id)
+    job.refresh_from_db()
+    assert job.state == "failed"
+    assert "died 3 times" in job.summary["en"]
+
+
+def test_a_cancelled_import_leaves_nothing(upload):
+    job = upload(QUAKE)
+    run_attempt(Attempt.claim(job.id, lambda *_: queueing.cancel(job)), import_uploads)
+    assert (Job.objects.get().state, Document.objects.count()) == ("cancelled", 0)
+
+
+def test_an_unexpected_error_fails_the_job_with_its_cause(upload):
+    run_attempt(Attempt.claim(upload(QUAKE).id), lambda attempt: 1 / 0)
+    assert Job.objects.get().summary["en"] == "The job failed: ZeroDivisionError: division by zero"

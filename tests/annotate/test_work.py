@@ -1,0 +1,120 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from annotate import selectors
+from annotate.models import Revision, Work
+from eventx.changes import Change, replay
+from tests.corpora import QUAKE
+
+PLACE = {"id": "m", "kind": "mention", "type": "Location", "start": 2, "end": 4}
+QUAKE_EVENT = {"id": "e", "kind": "event", "type": "emergency", "start": 4, "end": 6}
+WHERE = {"id": "a", "kind": "argument", "type": "location", "source": "e", "target": "m"}
+
+
+@pytest.fixture
+def url(project, import_documents):
+    import_documents({"id": "d", "text": QUAKE["text"]}, split="train")
+    return f"/api/projects/{project.id}/documents/{project.documents.get().id}"
+
+
+@pytest.fixture
+def save(url, annotator, client_of):
+    def post(based_on, user=annotator, extra=None, **change):
+        return client_of(user).post(f"{url}/revisions", {"based_on": based_on, "change": change, **(extra or {})})
+
+    return post
+
+
+def gold_of(project):
+    return list(selectors.labelled(selectors.gold(project)))
+
+
+def test_revisions_hold_only_their_edits_and_replay_to_the_work(save):
+    save(0, put=[PLACE, QUAKE_EVENT, WHERE])
+    save(1, remove=["m"], reject=["m"])
+    changes = list(Revision.objects.order_by("number").values_list("change", flat=True))
+    assert changes[1] == {"remove": ["m"], "reject": ["m"]}
+    assert replay(map(Change.model_validate, changes)) == Work.objects.get().annotation()
+    assert Work.objects.get().items == [QUAKE_EVENT]
+
+
+def test_a_stale_save_is_refused(save):
+    save(0, put=[PLACE])
+    assert save(0, put=[QUAKE_EVENT]).status_code == 409
+    assert Work.objects.get().items == [PLACE]
+
+
+def test_a_save_sent_twice_is_stored_once(save):
+    answers = [save(0, put=[PLACE], extra={"request_id": "r"}).json() for _ in range(2)]
+    assert answers[0] == answers[1]
+    assert Revision.objects.count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_saves_that_race_exactly_one_wins(save):
+    def race(number):
+        try:
+            return save(0, put=[PLACE | {"id": str(number)}]).status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(race, range(4))) == [201, 409, 409, 409]
+
+
+@pytest.mark.parametrize(
+    ("items", "cause"),
+    [
+        ([PLACE | {"end": 99}], "ends at 99, but the text has 12 characters"),
+        ([PLACE | {"type": "City"}], "no mention type “City”"),
+        ([WHERE], "points at e, which does not exist"),
+        ([PLACE, QUAKE_EVENT, WHERE | {"type": "time"}], "does not let Location be the time of emergency"),
+        ([PLACE | {"kind": "thing"}], "kind"),
+        ([PLACE | {"id": "\0"}], "NUL"),
+        ([QUAKE_EVENT | {"details": {"extent": 7}}], "extent"),
+        ([QUAKE_EVENT | {"details": {"trigger": 7}}], "trigger"),
+    ],
+)
+def test_a_bad_change_is_refused_with_its_cause(save, items, cause):
+    response = save(0, put=items)
+    assert response.status_code == 400
+    assert cause in response.json()["detail"]
+    assert not Work.objects.exists()
+
+
+def test_a_save_meant_for_another_account_is_refused(save, manager):
+    assert save(0, put=[PLACE], extra={"author": manager.id}).status_code == 401
+
+
+def test_work_is_gold_only_once_finished(save, url, project, annotator, client_of):
+    save(0, put=[PLACE])
+    assert gold_of(project) == []
+    assert client_of(annotator).post(f"{url}/finish", {"based_on": 0}).status_code == 409
+    assert client_of(annotator).post(f"{url}/finish", {"based_on": 1}).json() == {"is_gold": True}
+    [gold] = gold_of(project)
+    assert ([mention.type for mention in gold.mentions], gold.events, gold.relations) == (["Location"], [], [])
+
+
+def test_the_second_to_finish_keeps_their_work_but_does_not_replace_the_gold(
+    save, url, project, annotator, new_annotator, client_of
+):
+    save(0, put=[PLACE])
+    save(0, user=(late := new_annotator("li")), put=[QUAKE_EVENT])
+    client_of(annotator).post(f"{url}/finish", {"based_on": 1})
+    assert client_of(late).post(f"{url}/finish", {"based_on": 1}).json() == {"is_gold": False}
+    assert gold_of(project)[0].events == []
+    assert client_of(late).get(url).json()["work"]["items"] == [QUAKE_EVENT]
+
+
+def test_only_a_manager_may_correct_someone_elses_gold(
+    save, url, project, manager, annotator, new_annotator, client_of
+):
+    work = {"work_id": save(0, put=[PLACE]).json()["work_id"]}
+    assert save(1, user=manager, extra=work, put=[QUAKE_EVENT]).status_code == 403
+    client_of(annotator).post(f"{url}/finish", {"based_on": 1})
+    assert save(1, user=new_annotator("li"), extra=work, put=[QUAKE_EVENT]).status_code == 403
+    assert save(1, user=manager, extra=work, put=[QUAKE_EVENT]).status_code == 201
+    assert len(gold_of(project)[0].events) == 1
+    assert Revision.objects.get(number=2).author == manager

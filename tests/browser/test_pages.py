@@ -1,0 +1,61 @@
+from playwright.sync_api import expect
+
+from tests.browser.editor_page import EditorPage
+from tests.corpora import QUAKE, SAMPLE, as_jsonl
+from tests.real_site import Api, Site, site_environment
+
+
+def test_the_sample_project_can_be_trained_and_annotated(page, api, site):
+    page.goto(site.url)
+    page.get_by_role("button", name="Try the sample project").click()
+    expect(page.locator("[data-count=gold] dd")).to_have_text("8")
+    page.get_by_role("button", name="Train").click()
+    expect(page.locator("[data-count=suggested] dd")).to_have_text("4", timeout=120_000)
+    page.get_by_role("button", name="Annotate", exact=True).click()
+    for _ in range(4):
+        EditorPage(page).finish()
+    expect(page.get_by_role("alert")).to_contain_text("No document is waiting")
+    expect(page.locator("[data-count=gold] dd")).to_have_text("12")
+
+
+def test_a_bad_file_is_named_in_the_browsers_language_and_nothing_is_imported(new_page, site, screenshot):
+    page = new_page("zh-CN", color_scheme="dark")
+    project = Api(page.request, site).sign_in().post("projects", {"name": "坏文件", "preset": "cec"})["id"]
+    page.goto(f"{site.url}/projects/{project}")
+    content = as_jsonl(QUAKE, QUAKE | {"id": "short", "text": "昨日成都地震，3人"}).encode()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "火灾.jsonl", "mimeType": "text/plain", "buffer": content}
+    )
+    expect(page.locator(".report")).to_have_text("火灾.jsonl，第 2 行：事件 e2 结束于 11，但正文只有 9 个字符。")
+    expect(page.locator("[data-count=documents] dd")).to_have_text("0")
+    page.get_by_role("button", name="训练").click()
+    expect(page.get_by_role("alert")).to_contain_text("还没有金标")
+    screenshot(page, "bad-file")
+
+
+def test_a_wrong_password_is_refused(new_page, api, site):
+    page = new_page()
+    page.goto(site.url)
+    page.get_by_label("User name").fill("admin")
+    page.get_by_label("Password").fill("admin")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_have_text("The user name or the password is wrong.")
+
+
+def test_without_an_encoder_the_job_says_what_to_do_and_annotating_goes_on(page, tmp_path, screenshot):
+    no_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
+    with site_environment(tmp_path / "home", **no_hub) as environment, Site(environment) as site:
+        api = Api(page.request, site).sign_in()
+        project = api.new_project(SAMPLE.read_text("utf-8"))
+        api.wait_for_job(project, "import")
+        page.goto(f"{site.url}/projects/{project}")
+        page.get_by_role("button", name="Train").click()
+        job = page.locator(".job[data-kind=train]")
+        expect(job).to_contain_text("HF_ENDPOINT", timeout=120_000)
+        expect(job).to_contain_text("EVENTX_ENCODER")
+        screenshot(page, "no-encoder")
+        page.get_by_role("button", name="Annotate", exact=True).click()
+        editor = EditorPage(page)
+        editor.label("火灾", "1")
+        editor.finish()
+        assert api.get(f"projects/{project}")["counts"]["gold"] == 9

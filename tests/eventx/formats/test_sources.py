@@ -1,0 +1,62 @@
+import io
+import zipfile
+
+import pytest
+
+from eventx.formats import sources
+from tests.corpora import QUAKE, as_jsonl, quake
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
+def test_every_usual_encoding_gives_the_same_documents(read, encoding):
+    assert read("a.txt", "朱镕基视察灾区".encode(encoding))[0].text == "朱镕基视察灾区"
+    assert read("a.jsonl", as_jsonl(QUAKE).encode(encoding)) == [quake()]
+
+
+def test_plain_text_is_the_same_whatever_ends_its_lines(read):
+    [document] = read("报道.TXT", "\r\n\u3000\u3000成都\r\n\r\n地震\r\n")
+    assert (document.id, document.text, document.layers) == ("报道", "\u3000\u3000成都\n\n地震", [])
+
+
+def test_bytes_that_are_not_text_are_refused_by_name(refusal):
+    assert refusal("photo.txt", b"\x89PNG\r\n\x1a\n" + bytes(range(256))).startswith("photo.txt: the file is not text")
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_names_in_a_zip_are_read_although_it_does_not_say_their_encoding(read, encoding):
+    name = "成都地震".encode(encoding)
+    content = zipped({"x" * len(name) + ".txt": "正文"}).replace(b"x" * len(name), name)
+    assert [document.id for document in read("news.zip", content)] == ["成都地震"]
+
+
+def test_other_files_in_a_zip_are_listed_and_system_litter_is_not(read, report):
+    assert len(read("n.zip", zipped({"a.txt": "地震", "README.md": "#", "__MACOSX/._a.txt": "\0"}))) == 1
+    assert [note.en.split(":")[0] for note in report.notes] == ["n.zip/README.md"]
+
+
+def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(refusal, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 100)
+    assert "unpacks to more than" in refusal("big.zip", zipped({"a.txt": "震" * 50}))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("cut.zip", zipped({"a.txt": "地震"})[:40], "the zip is damaged"),
+        ("news.pdf", "%PDF", "only .xml"),
+        ("blank.txt", " \n", "the text is empty"),
+        ("long.txt", "震" * 200_001, "the limit is 200,000"),
+    ],
+    ids=lambda value: str(value)[:10],
+)
+def test_a_bad_file_gives_its_name_and_the_cause(refusal, name, content, cause):
+    message = refusal(name, content)
+    assert message.startswith(name)
+    assert cause in message

@@ -1,0 +1,106 @@
+import pytest
+import torch
+
+from eventx.document import Document
+from eventx.formats.reading import read_documents
+from eventx.integrity import item_faults
+from eventx.items import flatten
+from eventx.messages import EventXError
+from eventx.schema import load_preset, usages
+from eventx.scoring import score
+from modeling import load_model, train_model
+from modeling.heads.calibration import Calibration
+from tests.corpora import SAMPLE, quake
+
+SCHEMA = load_preset("cec")
+REPORTS = read_documents(SAMPLE)
+GOLD = REPORTS[:3]
+
+
+@pytest.fixture(scope="module")
+def train(tiny_encoder):
+    return lambda documents, dev=(), **settings: train_model(
+        "quick", documents, dev, settings={"encoder": tiny_encoder, "hidden_width": 96} | settings
+    )
+
+
+@pytest.fixture(scope="module")
+def model(train):
+    return train(GOLD, min_steps=400, learning_rate=3e-3)
+
+
+def test_it_can_learn_every_layer_of_a_few_documents(model):
+    scores = score(GOLD, model.predict(GOLD), SCHEMA)
+    assert min(figures.f1 for figures in scores.values()) > 95
+
+
+def test_the_inputs_labels_are_ignored_unless_given(model):
+    assert list(model.predict(GOLD)) == list(model.predict(document.unlabelled() for document in GOLD))
+    [linked] = model.predict([REPORTS[4]], given_spans=True)
+    assert linked.mentions == REPORTS[4].mentions
+    assert [event.trigger for event in linked.events] == [event.trigger for event in REPORTS[4].events]
+
+
+def test_suggestions_obey_the_schema_whatever_the_text_and_thresholds(train):
+    reckless = train(GOLD, min_steps=5, epochs=1, span_threshold=0, link_threshold=0)
+    for document in reckless.annotate([REPORTS[8].text, "震", "\u200b", "Firemen  came 😀"]):
+        items = flatten(document)
+        assert list(item_faults(document.text, items)) == []
+        assert all(SCHEMA.allows(usage) for usage in usages(items))
+        assert all(0 <= item.confidence <= 1 for item in items)
+
+
+def test_a_long_document_is_annotated_to_its_end(model):
+    [document] = model.annotate([(GOLD[0].text + "\n") * 100])
+    assert max(event.trigger.end for event in document.events) > len(document.text) - 50
+
+
+def test_a_saved_model_is_json_and_safetensors_and_predicts_the_same(model, tmp_path):
+    model.save(tmp_path)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["model.json", "weights.safetensors"]
+    assert list(load_model(tmp_path).predict(REPORTS)) == list(model.predict(REPORTS))
+
+
+@pytest.mark.parametrize("name", ["model.json", "weights.safetensors"])
+def test_a_damaged_model_names_the_file(model, tmp_path, name):
+    model.save(tmp_path)
+    (tmp_path / name).write_text("{")
+    with pytest.raises(EventXError, match=f"{name} is missing or damaged"):
+        load_model(tmp_path)
+
+
+def test_a_seed_gives_the_same_model_twice(train):
+    first, second, other = (train(GOLD, min_steps=10, seed=seed).heads.read[1].weight for seed in (1, 1, 2))
+    assert torch.equal(first, second)
+    assert not torch.equal(first, other)
+
+
+def test_a_layer_with_no_examples_is_not_predicted(train):
+    [document] = train([quake(events=None, relations=None)], min_steps=5).annotate(["成都地震"])
+    assert document.layers == ["mentions"]
+
+
+def test_documents_that_do_not_cover_relations_do_not_teach_that_there_are_none(train):
+    silent = [quake(id=str(number), relations=None) for number in range(9)]
+    [document] = train([quake(), *silent], min_steps=300).annotate([quake().text])
+    assert [relation.type for relation in document.relations] == ["Causal"]
+
+
+def test_dev_documents_make_an_overconfident_model_less_sure(model, train):
+    calibrated = train(GOLD, REPORTS[3:8], min_steps=400, learning_rate=3e-3)
+    assert model.manifest.calibration == Calibration()
+    assert calibrated.manifest.calibration.presence["mention"].slope < 1
+    assert torch.equal(calibrated.heads.read[1].weight, model.heads.read[1].weight)
+
+
+@pytest.mark.parametrize(
+    ("documents", "settings", "message"),
+    [
+        ([Document(id="d", text="地震")], {}, "nothing to learn from"),
+        (GOLD, {"epoch": 3}, "no setting “epoch”"),
+        (GOLD, {"epochs": 0}, "The setting “epochs” is wrong"),
+    ],
+)
+def test_what_cannot_be_trained_says_why(train, documents, settings, message):
+    with pytest.raises(EventXError, match=message):
+        train(documents, **settings)
