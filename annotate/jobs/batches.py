@@ -64,7 +64,7 @@ class BatchWriter:
 
     def summary(self) -> Message:
         summary = Message(
-            f"Documents added: {self.added:,}. With gold labels: {self.labelled:,}.",
+            f"Documents added: {self.added:,}. As gold: {self.labelled:,}.",
             f"新增文档 {self.added:,} 篇，带金标 {self.labelled:,} 篇。",
         )
         skipped = Message(f" Duplicates skipped: {self.duplicates:,}.", f"跳过重复 {self.duplicates:,} 篇。")

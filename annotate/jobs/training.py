@@ -42,10 +42,7 @@ def train(attempt: Attempt) -> None:
         Project.objects.filter(id=project.id).update(live_model=version)
         attempt.end(
             Job.State.DONE,
-            Message(
-                f"Model {version.number} is live. Documents learned from: {version.trained_on:,}.",
-                f"模型 {version.number} 已启用，学习了 {version.trained_on:,} 篇文档。",
-            ),
+            Message(f"Model {version.number} is live.", f"模型 {version.number} 已启用。"),
         )
         start_suggesting(project=project)
 

@@ -24,7 +24,7 @@ def report_of(job):
 def test_labels_arrive_as_gold_and_leave_as_they_came(project, import_documents):
     labelled = QUAKE | {"meta": {"title": "地震"}, "topic": "灾害"}
     job = import_documents(labelled, {"id": "plain", "text": "火灾"})
-    assert job.summary["en"] == "Documents added: 2. With gold labels: 1."
+    assert job.summary["en"] == "Documents added: 2. As gold: 1."
     assert [document.model_dump() for document in selectors.labelled(selectors.gold(project))] == [labelled]
     assert {item["origin"] for item in Work.objects.get().items} == {"imported"}
     assert not default_storage.exists(job.parameters["uploads"][0][1])

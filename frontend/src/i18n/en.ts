@@ -44,7 +44,7 @@ export const en = {
   documents: {
     states: { unfinished: "To annotate", gold: "Gold" },
     ownStates: { unfinished: "My drafts", gold: "Finished" },
-    search: "Search names and texts",
+    search: "Search",
     document: "Document",
     uncertainty: "Uncertainty",
     uncertaintyHint: "The share of its suggestions that the model expects to be wrong. The highest is served first.",
@@ -94,13 +94,14 @@ export const en = {
     live: (number: number, name: string, n: number) => `Model ${number} (${name}), trained on ${count(n, "document")}.`,
     measures: { trigger: "Triggers", mention: "Mentions", argument: "Arguments", causal: "Causal" },
     scoredOn: (n: number) => `F1 on the ${count(n, "document")} of the evaluation set.`,
+    heldOut: "About a fifth of the gold is kept back, to tune and score it.",
     tooFew: "That is too few to rely on.",
     unscored: "It has no score, since no document of the evaluation set is gold yet.",
   },
   export: {
     title: "Export gold",
     format: "Format",
-    formats: { jsonl: "JSON Lines: loses nothing", cec: "CEC XML, zipped", bio: "BIO: triggers and mentions" },
+    formats: { jsonl: "JSON Lines (complete)", cec: "CEC XML, zipped", bio: "BIO (spans only)" },
     start: "Export",
   },
   members: {

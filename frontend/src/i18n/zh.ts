@@ -85,6 +85,7 @@ export const zh: typeof en = {
     live: (version, name, n) => `模型 ${version}（${name}），学习了 ${number(n)} 篇文档。`,
     measures: { trigger: "触发词", mention: "要素", argument: "论元", causal: "因果" },
     scoredOn: (n) => `评测集 ${number(n)} 篇文档上的 F1。`,
+    heldOut: "约五分之一的金标留作调参和评测，不参与训练。",
     tooFew: "文档太少，分数仅供参考。",
     unscored: "评测集中还没有金标，因此暂无分数。",
   },

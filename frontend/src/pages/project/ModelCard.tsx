@@ -36,7 +36,9 @@ function LiveModel({ model }: { model: NonNullable<Project["live_model"]> }) {
   const scored = model.evaluated_on;
   return (
     <>
-      <p>{t.model.live(model.number, model.name, model.trained_on)}</p>
+      <p>
+        {t.model.live(model.number, model.name, model.trained_on)} {scored > 0 && <small>{t.model.heldOut}</small>}
+      </p>
       {scored > 0 && (
         <dl className="figures small">
           {Object.entries(t.model.measures).map(([measure, name]) => (
