@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
 
 from annotate.errors import ForbiddenError
 from annotate.models import Document, Project, Role, Split, Suggestion, User, Work
@@ -13,6 +15,7 @@ from eventx.items import Item, assemble
 from eventx.messages import Message
 
 PAGE_OF_GOLD = 200
+CLAIM_LAPSES_AFTER = timedelta(hours=24)
 
 
 def projects_of(user: User) -> QuerySet[Project]:
@@ -76,13 +79,22 @@ def counts(project: Project) -> Counts:
     return Counts(totals["all"], totals["finished"], totals["evaluation"], suggested)
 
 
-def work_to_open(document: Document, user: User) -> Work | None:
-    """A person's own work; failing that, a manager gets the gold."""
-    if own := document.works.filter(annotator=user).first():
-        return own
-    if document.gold and role_in(document.project, user) != Role.MANAGER:
+def other_claimant(document: Document, user: User) -> User | None:
+    is_live = document.claimed_at is not None and document.claimed_at > timezone.now() - CLAIM_LAPSES_AFTER
+    return document.claimed_by if is_live and document.claimed_by_id != user.id else None
+
+
+def work_to_open(document: Document, user: User, *, own: bool = False) -> Work | None:
+    """A manager gets the gold if there is any, unless they ask for their `own` work. Anyone else gets their own."""
+    is_manager = role_in(document.project, user) == Role.MANAGER
+    if is_manager and document.gold and not own:
+        return document.gold
+    work = document.works.filter(annotator=user).first()
+    if not work and not is_manager and document.gold_id:
         raise ForbiddenError(Message("Someone else has finished this document.", "这篇文档已由他人完成。"))
-    return document.gold
+    if not work and not is_manager and other_claimant(document, user):
+        raise ForbiddenError(Message("Someone else is working on this document.", "这篇文档正由他人标注。"))
+    return work
 
 
 def suggestions_for(document: Document) -> list[Item]:

@@ -1,6 +1,5 @@
 """One step in a person's work on a document. A revision stores this, not the whole annotation."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -27,10 +26,3 @@ class Annotation:
         kept = {item.id: item for item in self.items if removed.isdisjoint((item.id, item.source, item.target))}
         kept.update((item.id, item) for item in change.put)
         return Annotation(list(kept.values()), self.rejected.difference(change.restore).union(change.reject))
-
-
-def replay(changes: Iterable[Change]) -> Annotation:
-    annotation = Annotation()
-    for change in changes:
-        annotation = annotation.after(change)
-    return annotation

@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 T = TypeVar("T")
 Omissible = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
 
+Name = Annotated[str, Field(min_length=1)]
+
 MAX_CHARACTERS = 200_000
 
 
@@ -38,8 +40,8 @@ class Label(Value):
 
 
 class Typed(Value):
-    id: str
-    type: str
+    id: Name
+    type: Name
 
 
 class Mention(Label, Span, Typed):
@@ -49,7 +51,7 @@ class Mention(Label, Span, Typed):
 class Argument(Label):
     """Names one of a mention, an event, or a value that is not in the text."""
 
-    role: str
+    role: Name
     mention: Omissible[str] = None
     event: Omissible[str] = None
     value: Omissible[JsonValue] = None
@@ -66,7 +68,7 @@ class Event(Label, Typed):
 
 
 class Relation(Label):
-    type: str
+    type: Name
     source: str
     target: str
 

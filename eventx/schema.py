@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from eventx.items import Item, Kind
+from eventx.document import Layer
+from eventx.items import LAYER_OF, Item, Kind
 from eventx.messages import Message
 
 
@@ -63,6 +64,11 @@ class Schema(SchemaPart):
     @property
     def is_blank(self) -> bool:
         return not (self.mention_types or self.event_types or self.relation_types)
+
+    @property
+    def layers(self) -> list[Layer]:
+        """Those that it has labels for, and so those that a person can be asked to label."""
+        return [layer for kind, layer in LAYER_OF.items() if self.labels(kind)]
 
     def labels(self, kind: Kind) -> Sequence[LabelType]:
         by_kind: dict[Kind, Sequence[LabelType]] = {

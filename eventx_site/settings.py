@@ -4,19 +4,20 @@ import os
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import dj_database_url
 
 from eventx.home import home
+from eventx.messages import EventXError, Message
 from eventx_site.secret_key import secret_key
 
 HOME = home()
 HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 SECRET_KEY = secret_key(HOME)
 
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("EVENTX_HOSTS", "").replace(",", " ").split()]
-CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in ALLOWED_HOSTS[3:]]
+CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in os.environ.get("EVENTX_HOSTS", "").replace(",", " ").split()]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *(urlsplit(origin).hostname for origin in CSRF_TRUSTED_ORIGINS)]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -39,11 +40,13 @@ MIDDLEWARE = [
 ROOT_URLCONF = "eventx_site.urls"
 APPEND_SLASH = False
 
-DATABASES = {
-    "default": dj_database_url.config(
-        default=f"sqlite:///{quote((HOME / 'eventx.sqlite3').as_posix())}", conn_max_age=600, conn_health_checks=True
-    )
-}
+DATABASE_URL = os.environ.get("DATABASE_URL") or f"sqlite:///{quote((HOME / 'eventx.sqlite3').as_posix())}"
+try:
+    DATABASES = {"default": dj_database_url.parse(DATABASE_URL, conn_max_age=600, conn_health_checks=True)}
+except ValueError as error:
+    raise EventXError(
+        Message.verbatim("DATABASE_URL is not of the form postgres://USER:PASSWORD@HOST/NAME.")
+    ) from error
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # Without IMMEDIATE, a transaction that reads first fails at once when it meets another writer.
     DATABASES["default"]["OPTIONS"] = {

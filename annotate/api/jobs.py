@@ -28,6 +28,7 @@ class JobSerializer(Shape):
     state = serializers.ChoiceField(Job.State.values)
     subject = serializers.SerializerMethodField(help_text="The files, the format or the model.")
     created_at = serializers.DateTimeField()
+    finished_at = serializers.DateTimeField(allow_null=True)
     stage = TranslatedSerializer(allow_null=True)
     done = serializers.IntegerField()
     total = serializers.IntegerField(help_text="0 if unknown.")

@@ -51,7 +51,7 @@ class ProjectSerializer(ProjectSummarySerializer):
 
 
 class NewProjectSerializer(Shape):
-    name = serializers.CharField(max_length=100)
+    name = serializers.CharField()
     preset = serializers.ChoiceField(
         [*preset_names(), "blank", "sample"],
         help_text="`blank` takes its schema from the first labelled import; `sample` is CEC's with a dozen reports.",

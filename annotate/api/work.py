@@ -30,8 +30,13 @@ class OpenDocumentSerializer(Shape):
     meta = serializers.DictField()
     split = serializers.ChoiceField(Split.values)
     gold_work = serializers.IntegerField(allow_null=True, help_text="The id of the work that is its gold.")
+    other_claimant = serializers.CharField(allow_null=True, help_text="Someone else who is working on it.")
     work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
     suggestions = serializers.ListField(child=ItemField())
+
+
+class OpeningSerializer(Shape):
+    own = serializers.BooleanField(default=False, help_text="A manager's own work, even if the gold is another's.")
 
 
 class BaseRevisionSerializer(Shape):
@@ -66,7 +71,7 @@ class WorkView(MemberView):
 
 
 class DocumentView(WorkView):
-    @extend_schema(responses=OpenDocumentSerializer)
+    @extend_schema(parameters=[OpeningSerializer], responses=OpenDocumentSerializer)
     def get(self, request: Request, project_id: int, document_id: int) -> Response:
         document = self.document()
         opened = {
@@ -76,7 +81,8 @@ class DocumentView(WorkView):
             "meta": document.details.get("meta", {}),
             "split": document.split,
             "gold_work": document.gold_id,
-            "work": selectors.work_to_open(document, self.user),
+            "work": selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request)),
+            "other_claimant": selectors.other_claimant(document, self.user),
             "suggestions": selectors.suggestions_for(document),
         }
         return Response(OpenDocumentSerializer(opened).data)

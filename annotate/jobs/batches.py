@@ -28,7 +28,7 @@ class BatchWriter:
 
     def write(self, records: Sequence[Record]) -> None:
         hashes = [hash_text(record.document.text) for record in records]
-        stored = self.project.documents.only("project_id", "name", "text_hash", "gold_id")
+        stored = self.project.documents.only("project_id", "name", "text_hash", "split", "gold_id")
         known = {document.text_hash: document for document in stored.filter(text_hash__in=hashes)}
         wanted_names = [record.document.id[:MAX_NAME_LENGTH] for record in records]
         names = set(stored.filter(name__in=wanted_names).values_list("name", flat=True))
@@ -46,7 +46,7 @@ class BatchWriter:
                     self._note_same_text(record, document, Message("which got its labels", "已将标注赋予该文档"))
             elif not is_new:
                 self.duplicates += 1
-                self._note_same_text(record, document, Message("which was left as it is", "该文档保持不变"))
+                self._note_same_text(record, document, self._left_as_it_is(document))
         with self.attempt.writing():
             Document.objects.bulk_create(documents)
             Work.objects.bulk_create(works)
@@ -56,7 +56,10 @@ class BatchWriter:
         self.labelled += len(works)
 
     def publish(self) -> None:
-        self._make_gold(Document.objects.filter(works__batch=self.batch, gold=None))
+        were_waiting = Document.objects.filter(gold=None, id__in=self.batch.works.values("document_id"))
+        if self.split:  # they were not gold, so no model has learned from them
+            were_waiting.update(split=self.split)
+        self._make_gold(were_waiting)
         Batch.objects.filter(id=self.batch.id).update(is_published=True)
 
     def discard(self) -> None:
@@ -105,6 +108,11 @@ class BatchWriter:
     def _make_gold(self, documents: QuerySet[Document]) -> None:
         own_work = Work.objects.filter(document=OuterRef("id"), batch=self.batch).values("id")
         documents.update(gold=Subquery(own_work), claimed_by=None, claimed_at=None)
+
+    def _left_as_it_is(self, document: Document) -> Message:
+        if self.split in (None, document.split):
+            return Message("which was left as it is", "该文档保持不变")
+        return Message(f"which stays in the {document.split} split", f"该文档仍属于 {document.split} 划分")
 
     def _note_same_text(self, record: Record, document: Document, outcome: Message) -> None:
         same = Message(f"the text is that of {document.name}, ", f"正文与 {document.name} 相同，")

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from uuid import uuid4
 
+from django.core.files.storage import default_storage
+
 from annotate import selectors
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.stored_files import scratch_folder, store
@@ -12,6 +14,7 @@ from eventx.document import Document
 from eventx.formats.writing import FORMATS, write_documents
 from eventx.messages import Message, Progress
 
+EXPORTS_KEPT = 5
 WRITING = Message("Writing documents", "正在写入文档")
 
 
@@ -21,6 +24,9 @@ def export_gold(attempt: Attempt) -> None:
         path = folder / f"gold{FORMATS[format_name].suffix}"
         summary, report = write_gold(attempt.project, format_name, path, attempt.progress)
         attempt.end(Job.State.DONE, summary, report, output=store(path, f"exports/{uuid4().hex}{path.suffix}"))
+    for old in attempt.project.jobs.exclude(output="").order_by("-id")[EXPORTS_KEPT:]:
+        Job.objects.filter(id=old.id).update(output="")
+        default_storage.delete(old.output)
 
 
 def write_gold(project: Project, format_name: str, path: Path, progress: Progress) -> tuple[Message, list[Message]]:

@@ -21,6 +21,12 @@ def store(path: Path, name: str) -> str:
         return default_storage.save(name, File(file))
 
 
+def delete_folder(name: str) -> None:
+    for file in default_storage.listdir(name)[1] if default_storage.exists(name) else ():
+        default_storage.delete(f"{name}/{file}")
+    default_storage.delete(name)
+
+
 def fetch(name: str, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with default_storage.open(name) as source, path.open("wb") as copy:

@@ -7,7 +7,7 @@ from django.db.models import Max
 
 from annotate import selectors
 from annotate.jobs.attempt import Attempt
-from annotate.jobs.stored_files import scratch_folder, store
+from annotate.jobs.stored_files import delete_folder, scratch_folder, store
 from annotate.models import Job, Project, Split
 from annotate.services.learning import start_suggesting
 from eventx.messages import Message
@@ -15,6 +15,7 @@ from eventx.scoring import score
 from modeling import train_model
 from modeling.interface import Model
 
+MODELS_KEPT = 20
 SCORING = Message("Scoring on the evaluation set", "正在评测集上评分")
 
 
@@ -45,6 +46,9 @@ def train(attempt: Attempt) -> None:
             Message(f"Model {version.number} is live.", f"模型 {version.number} 已启用。"),
         )
         start_suggesting(project=project)
+    for old in project.model_versions.exclude(folder="").order_by("-number")[MODELS_KEPT:]:
+        delete_folder(old.folder)
+        project.model_versions.filter(id=old.id).update(folder="")
 
 
 def _store(model: Model) -> str:

@@ -8,7 +8,7 @@ class ModelVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="model_versions")
     number = models.PositiveIntegerField()
     name = models.CharField(max_length=50, help_text="Its name in the model registry.")
-    folder = models.CharField(max_length=200, help_text="Where its files are in the storage.")
+    folder = models.CharField(max_length=200, blank=True, help_text="Its place in the storage, until it is pruned.")
     trained_on = models.PositiveIntegerField()
     evaluated_on = models.PositiveIntegerField()
     scores = models.JSONField(help_text="On the evaluation set.")

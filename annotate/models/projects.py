@@ -3,13 +3,15 @@ from django.db import models
 
 from eventx.schema import Schema
 
+MAX_NAME_LENGTH = 100
+
 
 class User(AbstractUser):
     """A superuser is an admin of the site, and a manager of every project."""
 
 
 class Project(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     live_model = models.ForeignKey("ModelVersion", models.SET_NULL, null=True, related_name="+")
     finished_since_training = models.PositiveIntegerField(default=0)

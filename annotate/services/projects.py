@@ -7,19 +7,25 @@ from django.db import transaction
 
 from annotate.errors import ConflictError
 from annotate.models import Membership, Project, Role, Split, User
+from annotate.models.projects import MAX_NAME_LENGTH
 from annotate.services.files import start_import
-from eventx.messages import Message
+from eventx.messages import EventXError, Message
 from eventx.schema import Schema, load_preset
 
 
 @transaction.atomic
 def create_project(*, name: str, preset: str | None = None, by: User | None = None) -> Project:
     """Without a preset, the first labelled import decides the schema."""
-    project = Project(name=name)
+    if not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise EventXError(
+            Message(
+                f"A project's name has 1 to {MAX_NAME_LENGTH} characters.",
+                f"项目名称应为 1 到 {MAX_NAME_LENGTH} 个字符。",
+            )
+        )
     if Project.objects.filter(name=name).exists():
         raise ConflictError(Message(f"There is already a project called {name}.", f"已有名为“{name}”的项目。"))
-    project.full_clean(exclude=["live_model"])
-    project.save()
+    project = Project.objects.create(name=name)
     project.schema_versions.create(definition=(load_preset(preset) if preset else Schema()).model_dump())
     if by:
         Membership.objects.create(project=project, user=by, role=Role.MANAGER)

@@ -1,7 +1,5 @@
 """Handing out documents."""
 
-from datetime import timedelta
-
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -9,7 +7,6 @@ from django.utils import timezone
 from annotate import selectors
 from annotate.models import Document, Project, Split, User
 
-CLAIM_LAPSES_AFTER = timedelta(hours=24)
 EVALUATION_EVERY = 10
 
 
@@ -18,7 +15,7 @@ def claim_next(*, project: Project, user: User) -> Document | None:
     """What the person left unfinished; else the least certain document, and each tenth time an evaluation one."""
     unfinished = selectors.unfinished(project).select_for_update(skip_locked=True, of=["self"])
     free = unfinished.filter(
-        Q(claimed_by=None) | Q(claimed_by=user) | Q(claimed_at__lt=timezone.now() - CLAIM_LAPSES_AFTER)
+        Q(claimed_by=None) | Q(claimed_by=user) | Q(claimed_at__lt=timezone.now() - selectors.CLAIM_LAPSES_AFTER)
     )
     evaluation = free.filter(split=Split.EVALUATION).order_by("text_hash")
     least_certain = free.exclude(split=Split.EVALUATION).order_by("-uncertainty", "id")

@@ -45,9 +45,16 @@ def save_revision(
 @transaction.atomic
 def finish(*, document: Document, user: User, work_id: int | None, based_on: int) -> Work:
     """The first work to be finished is the document's gold. A later one is kept beside it."""
+    selectors.work_to_open(document, user)
     document, work = _lock(document, user, work_id)
     if based_on != work.revision:
         raise ConflictError(STALE)
+    if not work.layers:
+        raise EventXError(
+            Message(
+                "This project has no labels yet, so there is nothing to finish.", "本项目还没有标签，无法完成文档。"
+            )
+        )
     if work.finished_at is None:
         work.finished_at = timezone.now()
         work.save(update_fields=["finished_at"])
@@ -60,9 +67,8 @@ def _lock(document: Document, user: User, work_id: int | None) -> tuple[Document
     """No `work_id` means the person's own work, which their first save creates."""
     document = Document.objects.select_for_update().get(id=document.id)
     if work_id is None:
-        return document, Work.objects.get_or_create(
-            document=document, annotator=user, defaults={"layers": list(Layer)}
-        )[0]
+        layers = {"layers": lambda: document.project.schema().layers}
+        return document, Work.objects.get_or_create(document=document, annotator=user, defaults=layers)[0]
     work = document.works.filter(id=work_id).first()
     if work and (
         work.annotator_id == user.id

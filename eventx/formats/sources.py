@@ -1,5 +1,7 @@
 """The files in a path, which may be a file, a folder or a zip."""
 
+import os
+import string
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -16,7 +18,9 @@ from eventx.messages import EventXError, Message
 MAX_FILE_BYTES = 1024**3
 MAX_UNPACKED_BYTES = 4 * 1024**3
 MAX_ZIP_FILES = 500_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252")
+# With Windows-1252 among them, a little GBK in much ASCII would be read as that.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
+PRINTABLE_ASCII = string.printable.encode()  # says nothing about the encoding, however much of it comes first
 SYSTEM_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
 UTF8_NAME_FLAG = 0x800
 
@@ -53,7 +57,8 @@ class Source:
 
 
 def decode(data: bytes) -> str:
-    return data.decode(chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding=None)["encoding"] or "utf-8")
+    guess = chardet.detect(data.lstrip(PRINTABLE_ASCII), include_encodings=ENCODINGS, no_match_encoding=None)
+    return data.decode(guess["encoding"] or "utf-8").removeprefix("\ufeff")
 
 
 @contextmanager
@@ -63,7 +68,7 @@ def open_sources(paths: Iterable[Path], report: Report, shown_from: Path | None 
         sources: list[Source] = []
         for path in paths:
             for file in _files_under(path) if path.is_dir() else [path]:
-                name = (file.relative_to(shown_from) if shown_from else file).as_posix()
+                name = _file_name(file.relative_to(shown_from) if shown_from else file)
                 if not file.is_file():
                     report.fault(Place(name), Message("there is no such file", "文件不存在"))
                 elif file.suffix.lower() == ".zip":
@@ -71,6 +76,12 @@ def open_sources(paths: Iterable[Path], report: Report, shown_from: Path | None 
                 else:
                     sources.append(Source(name, file.stat().st_size, file.read_bytes, named_by_user=file == path))
         yield sources
+
+
+def _file_name(path: Path) -> str:
+    """Unzipping on Linux leaves GBK names as bytes, which Python holds as surrogates."""
+    parts = path.as_posix().split("/")
+    return "/".join(part if part.isprintable() else decode(os.fsencode(part)) for part in parts)
 
 
 def _files_under(folder: Path) -> list[Path]:

@@ -25,6 +25,7 @@ def convert(paths: tuple[Path, ...], format_name: str, output: Path) -> None:
 
     Oddities in the input, and what the format cannot hold, are listed. If any input is bad, nothing is written.
     """
+    terminal.protect_input(paths, output)
     reading = Report()
     with terminal.progress_bars() as progress:
         documents = (record.document for record in read_records(paths, reading, progress))

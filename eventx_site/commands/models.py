@@ -94,8 +94,7 @@ def predict(folder: Path, path: Path, output: Path, given: str | None) -> None:
 
     The input's own labels are ignored, unless --given keeps them.
     """
-    if output.resolve() == path.resolve():
-        raise click.ClickException(f"The predictions would replace {path}. Name another file.")
+    terminal.protect_input([path], output)
     report = Report()
     with terminal.progress_bars() as progress:
         # Reading is quick, so a first pass finds any bad file before the slow work starts.

@@ -56,6 +56,11 @@ def progress_bars() -> Iterator[Progress]:
             bar.close()
 
 
+def protect_input(paths: Iterable[Path], output: Path) -> None:
+    if output.is_file() and any(output.resolve().is_relative_to(path.resolve()) for path in paths):
+        raise click.ClickException(f"The output would replace {output}, which is part of the input. Name another file.")
+
+
 def read_all(path: Path, progress: Progress, report: Report) -> list[Document]:
     return [record.document for record in read_records([path], report, progress)]
 

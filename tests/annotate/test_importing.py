@@ -106,3 +106,10 @@ def test_about_a_tenth_is_for_dev_and_a_tenth_for_evaluation_up_to_a_cap(project
     sizes = Counter(project.documents.values_list("split", flat=True))
     assert sizes["evaluation"] == 20
     assert 30 < sizes["dev"] < 60
+
+
+def test_a_named_split_also_applies_to_a_waiting_text_that_gets_labels(project, import_documents):
+    import_documents({"id": "plain", "text": QUAKE["text"]}, split="train")
+    import_documents(QUAKE, split="evaluation")
+    assert selectors.gold(project).get().split == "evaluation"
+    assert "stays in the evaluation split" in report_of(import_documents(QUAKE, split="train"))[0]

@@ -8,6 +8,7 @@ from annotate.jobs.attempt import Attempt, SupersededError
 from annotate.jobs.importing import import_uploads
 from annotate.jobs.running import run_attempt, run_job
 from annotate.models import Document, Job
+from annotate.services.files import start_export
 from tests.corpora import QUAKE
 
 
@@ -60,3 +61,12 @@ def test_a_cancelled_import_leaves_nothing(upload):
 def test_an_unexpected_error_fails_the_job_with_its_cause(upload):
     run_attempt(Attempt.claim(upload(QUAKE).id), lambda attempt: 1 / 0)
     assert Job.objects.get().summary["en"] == "The job failed: ZeroDivisionError: division by zero"
+
+
+def test_only_the_last_five_exports_are_kept(project, manager, import_documents, run_jobs, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    import_documents(QUAKE)
+    for _ in range(7):
+        start_export(project=project, by=manager, format_name="jsonl")
+    run_jobs()
+    assert len(list((tmp_path / "exports").iterdir())) == Job.objects.exclude(output="").count() == 5

@@ -1,11 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 
 import pytest
 from django.db import connection
 
 from annotate import selectors
 from annotate.models import Revision, Work
-from eventx.changes import Change, replay
+from annotate.services.projects import create_project
+from annotate.services.work import finish
+from eventx.changes import Annotation, Change
+from eventx.messages import EventXError
 from tests.corpora import QUAKE
 
 PLACE = {"id": "m", "kind": "mention", "type": "Location", "start": 2, "end": 4}
@@ -36,7 +40,9 @@ def test_revisions_hold_only_their_edits_and_replay_to_the_work(save):
     save(1, remove=["m"], reject=["m"])
     changes = list(Revision.objects.order_by("number").values_list("change", flat=True))
     assert changes[1] == {"remove": ["m"], "reject": ["m"]}
-    assert replay(map(Change.model_validate, changes)) == Work.objects.get().annotation()
+    assert (
+        reduce(Annotation.after, map(Change.model_validate, changes), Annotation()) == Work.objects.get().annotation()
+    )
     assert Work.objects.get().items == [QUAKE_EVENT]
 
 
@@ -118,3 +124,29 @@ def test_only_a_manager_may_correct_someone_elses_gold(
     assert save(1, user=manager, extra=work, put=[QUAKE_EVENT]).status_code == 201
     assert len(gold_of(project)[0].events) == 1
     assert Revision.objects.get(number=2).author == manager
+
+
+def test_a_manager_with_a_draft_still_opens_the_gold(save, url, manager, annotator, client_of):
+    save(0, put=[PLACE])
+    save(0, user=manager, put=[QUAKE_EVENT])
+    assert client_of(manager).get(url).json()["other_claimant"] == "wang"
+    client_of(annotator).post(f"{url}/finish", {"based_on": 1})
+    assert client_of(manager).get(url).json()["work"]["items"] == [PLACE]
+    assert client_of(manager).get(url, {"own": True}).json()["work"]["items"] == [QUAKE_EVENT]
+
+
+def test_an_annotator_cannot_take_over_a_document_that_another_holds(save, url, new_annotator, client_of):
+    save(0, put=[PLACE])
+    other = client_of(new_annotator("li"))
+    assert other.get(url).status_code == other.post(f"{url}/finish", {"based_on": 0}).status_code == 403
+
+
+def test_finishing_vouches_only_for_the_layers_that_the_schema_has(manager, import_documents):
+    import_documents({"id": "d", "text": "乙"}, into=(blank := create_project(name="blank")))
+    waiting = blank.documents.get()
+    with pytest.raises(EventXError, match="no labels yet"):
+        finish(document=waiting, user=manager, work_id=None, based_on=0)
+    import_documents(
+        {"id": "e", "text": "甲", "mentions": [{"id": "m", "type": "人", "start": 0, "end": 1}]}, into=blank
+    )
+    assert finish(document=waiting, user=manager, work_id=None, based_on=0).layers == ["mentions"]

@@ -76,7 +76,6 @@ def test_arguments_and_relations_are_added_relabelled_and_deleted(open_editor):
     first_row.get_by_label("Add an argument: Location").click()
     editor.select("成都")
     editor.click("受伤", shift=True)
-    editor.choose("Followed by")
     first_row.get_by_label("Add a relation").click()
     editor.click("受伤")
     assert editor.stored_links() == {
@@ -102,6 +101,23 @@ def test_deleting_an_event_takes_its_links_and_one_undo_brings_all_back(open_edi
     assert editor.stored_links() == {("受伤", "subject", "3人")}
     editor.page.keyboard.press("Control+z")
     assert editor.stored_links() == links
+
+
+def test_a_relation_between_mentions_can_be_deleted(open_editor):
+    editor = open_editor(QUAKE | {"relations": [{"type": "Composite", "source": "m1", "target": "m2"}]})
+    editor.page.get_by_role("button", name="Includes 3人").click()
+    editor.page.keyboard.press("Delete")
+    assert editor.stored_links() == {("地震", "location", "成都"), ("受伤", "subject", "3人")}
+
+
+def test_an_edit_refused_for_lack_of_access_says_why_and_is_sent_once_access_is_back(open_editor):
+    editor = open_editor("成都地震")
+    editor.page.route(REVISIONS, lambda route: route.fulfill(status=404), times=1)
+    editor.label("地震", EMERGENCY)
+    expect(editor.page.get_by_role("alert")).to_contain_text("not a member")
+    editor.expect_status("failing")
+    editor.page.reload()
+    assert editor.stored_spans() == {("emergency", 2, 4)}
 
 
 def test_only_looking_makes_no_revision(open_editor):

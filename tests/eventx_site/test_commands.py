@@ -31,6 +31,7 @@ def test_import_sets_up_the_database_and_export_gives_the_gold_back(eventx, tmp_
 def test_a_failed_import_does_not_even_leave_its_project(eventx, tmp_path):
     (tmp_path / "bad.jsonl").write_text(as_jsonl(QUAKE) + "{oops\n", "utf-8")
     assert "bad.jsonl, line 2: this is not JSON" in eventx("import", "p", "bad.jsonl", status=1).stderr
+    assert "1 to 100 characters" in eventx("import", " ", SAMPLE, status=1).stderr
     assert "Projects: none." in eventx("export", "p", "--to", "jsonl", "-o", "out", status=1).stderr
 
 
@@ -47,6 +48,7 @@ def test_convert_and_evaluate_need_no_database_django_or_torch(eventx, tmp_path)
         "gold": 1,
     }
     assert not (tmp_path / "home").exists()
+    assert "would replace" in eventx("convert", ".", "--to", "bio", "-o", "a.jsonl", status=1).stderr
 
 
 def test_train_and_predict(eventx, tmp_path, tiny_encoder):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from lxml import etree
 from pydantic import JsonValue
 
-from eventx.document import Document, Event
+from eventx.document import Document, Event, Layer
 from eventx.formats.cec.nesting import Node, outside_events
 from eventx.formats.cec.vocabulary import (
     EVENT_CLASS,
@@ -35,6 +35,9 @@ FOREIGN_MENTIONS = Message("mentions of a type that CEC lacks", "CEC 没有的�
 ARGUMENTS = Message("arguments whose role or filler CEC cannot hold", "CEC 无法表示其角色或取值的论元")
 RELATIONS = Message("relations that do not join two written events", "两端不都是已写入事件的关系")
 ATTRIBUTES = Message("attributes and metadata that CEC has no place for", "CEC 无处存放的属性与元数据")
+UNLABELLED = Message(
+    "that a document's missing layers are unlabelled rather than empty", "文档缺少的层是未标注而非为空这一信息"
+)
 CONTROLS = Message("control characters, which XML forbids (now U+FFFD)", "XML 不允许的控制字符（已换成 U+FFFD）")
 
 
@@ -52,6 +55,7 @@ class _Writing:
         self.unplaced_events: list[Node] = []
 
     def xml(self) -> bytes:
+        self.report.leave_out(UNLABELLED, len(self.document.layers) < len(Layer))
         self._place_mentions()
         denoters = self._place_denoters()
         is_in_paragraphs = self._place_paragraphs_and_sentences()

@@ -508,6 +508,8 @@ export interface components {
             readonly subject: string[];
             /** Format: date-time */
             created_at: string;
+            /** Format: date-time */
+            finished_at: string | null;
             stage: components["schemas"]["Translated"] | null;
             done: number;
             /** @description 0 if unknown. */
@@ -661,6 +663,8 @@ export interface components {
             split: "train" | "dev" | "evaluation";
             /** @description The id of the work that is its gold. */
             gold_work: number | null;
+            /** @description Someone else who is working on it. */
+            other_claimant: string | null;
             /** @description Null until the first save. */
             work: components["schemas"]["Work"] | null;
             suggestions: components["schemas"]["Item"][];
@@ -922,7 +926,10 @@ export interface operations {
     };
     projects_documents_retrieve: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A manager's own work, even if the gold is another's. */
+                own?: boolean;
+            };
             header?: never;
             path: {
                 document_id: number;

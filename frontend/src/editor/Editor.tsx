@@ -7,6 +7,7 @@ import { announce } from "../components/Announcement";
 import { Header } from "../components/Header";
 import { t } from "../i18n";
 import { EventTable } from "./EventTable";
+import { MentionRelations } from "./MentionRelations";
 import { Display } from "./model/display";
 import { acceptAll } from "./model/edits";
 import { codePoints } from "./model/offsets";
@@ -113,6 +114,7 @@ export function Editor({ project, document, store }: { project: Project; documen
         </section>
         <section className="pane">
           <EventTable {...views} />
+          <MentionRelations {...views} />
         </section>
       </main>
       <footer>
@@ -130,5 +132,7 @@ export function Editor({ project, document, store }: { project: Project; documen
 function bannerFor(project: Project, document: OpenDocument): string | false {
   if (!spanChoices(project.schema).length) return t.editor.noSchema;
   if (document.work && document.work.id === document.gold_work) return t.editor.gold;
+  if (document.gold_work !== null) return t.editor.outdone;
+  if (document.other_claimant) return t.editor.claimed(document.other_claimant);
   return document.split === "evaluation" && t.editor.evaluation;
 }

@@ -1,9 +1,9 @@
 import type { Item } from "../api/types";
 import { say, t } from "../i18n";
+import { Chip } from "./Chip";
 import type { Link } from "./model/annotation";
 import { asRuns } from "./model/display";
 import { labelsOf, rolesOf, type Choice } from "./model/rules";
-import { standingOf } from "./model/sheet";
 import { coloured, flag, type ViewProps } from "./views";
 
 const MAX_LISTED_RELATIONS = 3;
@@ -12,7 +12,7 @@ const MAX_LISTED_RELATIONS = 3;
 export function EventTable(views: ViewProps) {
   const { display, point } = views;
   const { schema } = display.sheet;
-  if (!display.events.length) return <p className="unready">{t.editor.noEvents}</p>;
+  if (!display.events.length) return schema.event_types.length > 0 && <p className="unready">{t.editor.noEvents}</p>;
   const possible = new Set(display.events.flatMap((event) => rolesOf(schema, event).map(({ id }) => id)));
   const roles = labelsOf(schema, "argument").filter(({ id }) => possible.has(id));
   return (
@@ -41,6 +41,10 @@ function EventRow({ event, roles, ...views }: ViewProps & { event: Item; roles: 
   const links = display.linksAt(event.id).filter(({ source }) => source === event.id);
   const own = rolesOf(schema, event).map(({ id }) => id);
   const isFocus = selection.focus?.id === event.id;
+  const watch = (cell: string, shown: Link[]) =>
+    shown.some(({ id }) => suggested.has(id)) ? `${event.id} ${cell}` : undefined;
+  const inRole = (role: Choice) => links.filter(({ kind, type }) => kind === "argument" && type === role.id);
+  const relations = links.filter(({ kind }) => kind === "relation");
   const addButton = (label: string, role?: Choice) => (
     <button
       className="add"
@@ -55,7 +59,6 @@ function EventRow({ event, roles, ...views }: ViewProps & { event: Item; roles: 
       data-id={event.id}
       data-focus={flag(isFocus)}
       data-lit={flag(lit === event.id)}
-      data-watch={links.some(({ id }) => suggested.has(id)) ? `row ${event.id}` : undefined}
       onMouseEnter={() => point(event.id)}
     >
       <th scope="row">
@@ -64,26 +67,19 @@ function EventRow({ event, roles, ...views }: ViewProps & { event: Item; roles: 
         </Chip>
       </th>
       {roles.map((role) => (
-        <td key={role.id} data-role={role.id}>
-          {links
-            .filter(({ kind, type }) => kind === "argument" && type === role.id)
-            .map((link) => (
-              <Chip key={link.id} item={link} {...views}>
-                {display.words(link)}
-              </Chip>
-            ))}
+        <td key={role.id} data-watch={watch(`role ${role.id}`, inRole(role))}>
+          {inRole(role).map((link) => (
+            <Chip key={link.id} item={link} {...views}>
+              {display.words(link)}
+            </Chip>
+          ))}
           {own.includes(role.id) && addButton(t.editor.addArgument(say(role.name)), role)}
         </td>
       ))}
       {schema.relation_types.length > 0 && (
-        <td className="relations">
+        <td className="relations" data-watch={watch("relations", relations)}>
           {schema.relation_types.map(({ id }) => (
-            <Relations
-              key={id}
-              event={event}
-              links={links.filter(({ kind, type }) => kind === "relation" && type === id)}
-              {...views}
-            />
+            <Relations key={id} event={event} links={relations.filter(({ type }) => type === id)} {...views} />
           ))}
           {addButton(t.editor.addRelation)}
         </td>
@@ -112,25 +108,4 @@ function Relations({ event, links, ...views }: ViewProps & { event: Item; links:
       {links.length <= MAX_LISTED_RELATIONS && display.words(link)}
     </Chip>
   ));
-}
-
-function Chip({ item, display, selection, lit, children }: ViewProps & { item: Item; children: React.ReactNode }) {
-  const isLit = selection.linking
-    ? item.kind === "event" && selection.canLinkTo(item)
-    : lit !== undefined && item.target === lit;
-  return (
-    <button
-      className="chip"
-      style={coloured(display.label(item))}
-      title={`${say(display.label(item).name)} ${display.words(item)}`}
-      data-id={item.id}
-      data-kind={item.kind}
-      data-standing={standingOf(display.sheet, item)}
-      data-lit={flag(isLit)}
-      aria-pressed={selection.item?.id === item.id}
-      onClick={(click) => selection.pick(item, click.shiftKey)}
-    >
-      {children}
-    </button>
-  );
 }

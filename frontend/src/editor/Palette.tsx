@@ -1,15 +1,16 @@
 import { say, t } from "../i18n";
 import { isLink } from "./model/annotation";
-import type { Choice } from "./model/rules";
-import { isDirected } from "./model/rules";
-import { coloured, type ViewProps } from "./views";
+import { isDirected, labelsOf, type Choice } from "./model/rules";
+import { coloured, flag, type ViewProps } from "./views";
 
 type PaletteProps = Pick<ViewProps, "display" | "selection">;
 
-/** The labels and actions for what is in hand. Its height is fixed, so the text never moves. */
+/** The labels and actions for what is in hand. The spans' labels always keep their place, so the text never moves. */
 export function Palette({ display, selection, inert }: PaletteProps & { inert: boolean }) {
   const { item, choices, linking } = selection;
   const isSuggested = item && display.sheet.suggested.has(item.id);
+  const isOnLink = item && isLink(item);
+  const { schema } = display.sheet;
   const hint = item?.kind === "event" && !linking && t.editor.linkHint;
   const group = (title: string, own: Choice[]) =>
     own.length > 0 && (
@@ -19,6 +20,7 @@ export function Palette({ display, selection, inert }: PaletteProps & { inert: b
             key={choice.id}
             style={coloured(choice)}
             title={choice.guideline ? say(choice.guideline) : undefined}
+            disabled={!choices.length}
             aria-pressed={item?.kind === choice.kind && item.type === choice.id}
             onClick={() => selection.choose(choice)}
           >
@@ -28,7 +30,6 @@ export function Palette({ display, selection, inert }: PaletteProps & { inert: b
         ))}
       </div>
     );
-  const ofKind = (kind: Choice["kind"]) => choices.filter((choice) => choice.kind === kind);
   return (
     <div className="palette" inert={inert}>
       <div className="in-hand">
@@ -41,12 +42,15 @@ export function Palette({ display, selection, inert }: PaletteProps & { inert: b
         {(linking || selection.range) && <button onClick={selection.clear}>{t.cancel}</button>}
         {hint && <span className="muted">{hint}</span>}
       </div>
-      <div className="choice-groups">
-        {group(t.editor.triggers, ofKind("event"))}
-        {group(t.editor.mentions, ofKind("mention"))}
-        {group(t.editor.arguments, ofKind("argument"))}
-        {group(t.editor.relations, ofKind("relation"))}
+      <div className="choice-groups" data-covered={flag(isOnLink)}>
+        {group(t.editor.triggers, labelsOf(schema, "event"))}
+        {group(t.editor.mentions, labelsOf(schema, "mention"))}
       </div>
+      {isOnLink && (
+        <div className="choice-groups">
+          {group(item.kind === "argument" ? t.editor.arguments : t.editor.relations, choices)}
+        </div>
+      )}
     </div>
   );
 }

@@ -2,15 +2,14 @@ import { memo, useEffect, useMemo, useRef, type MouseEvent } from "react";
 
 import type { Item } from "../api/types";
 import { say } from "../i18n";
-import { isSpan, type Span } from "./model/annotation";
+import { isSpan } from "./model/annotation";
 import type { Display } from "./model/display";
 import { selectedRange } from "./model/offsets";
 import { cutPieces, type Piece } from "./model/pieces";
 import { isDirected } from "./model/rules";
 import { overlap, standingOf } from "./model/sheet";
+import { tagOf, withRoom } from "./tags";
 import { coloured, flag, type ViewProps } from "./views";
-
-const TAG_EM = 0.58; // the size of a tag's letters, as in the style sheet
 
 /** The text with its spans. Tags are drawn by CSS, so the only text nodes here are the document's. */
 export function TextView({ text, display, selection, lit, point }: ViewProps & { text: string }) {
@@ -135,28 +134,6 @@ const PieceView = memo(function PieceView({ display, piece, isDrawn, isLit, focu
     </span>
   );
 });
-
-function tagOf(display: Display, span: Span): string {
-  const doubt = standingOf(display.sheet, span) === "unsure" ? "?" : "";
-  return `${display.number(span.id) ?? ""} ${say(display.label(span).name)}${doubt}`.trim();
-}
-
-const widthOf = (text: string) => [...text].reduce((ems, character) => ems + (character < "\u2e80" ? 0.56 : 1), 0);
-
-/** Leaves a gap after a span that is narrower than its tag, when the next tag would otherwise run into it. */
-function withRoom(display: Display, pieces: Piece[]) {
-  const roomy = pieces.map((piece) => ({ ...piece, room: 0 }));
-  let free = Infinity;
-  for (const piece of roomy.toReversed()) {
-    const words = display.characters.slice(piece.start, piece.end).join("");
-    free = words.includes("\n") ? Infinity : free + widthOf(words);
-    const tags = piece.spans.filter(({ start }) => start === piece.start).map((span) => tagOf(display, span));
-    if (!tags.length) continue;
-    piece.room = Math.max(0, tags.reduce((ems, tag) => ems + (widthOf(tag) + 0.6) * TAG_EM, 0) - free);
-    free = 0;
-  }
-  return roomy;
-}
 
 /** What each span is to the lit one. */
 function captionsFor(display: Display, lit: string | undefined): Map<string, string> {

@@ -41,7 +41,10 @@ export function useSelection(sheet: Sheet, store: WorkStore) {
   }
 
   function linkTo(target: Item) {
-    const [choice] = choicesFor(target);
+    // A second relation between two events is of another type, or relabelling it would take the first one's place.
+    const isTaken = (choice: Choice) =>
+      choice.kind === "relation" && edits.findLink(sheet, focus?.id, target.id, choice);
+    const choice = choicesFor(target).find((choice) => !isTaken(choice)) ?? choicesFor(target)[0];
     const [backwards] = focus && !linking ? linkChoices(schema, target, focus) : [];
     if (focus && choice) commit(edits.link(sheet, focus, target, choice));
     else if (focus && backwards) commit(edits.link(sheet, target, focus, backwards));

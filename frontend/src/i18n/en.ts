@@ -143,7 +143,9 @@ export const en = {
     evaluation:
       "This document is in the evaluation set. It has no suggestions, so that models are scored on labels that they had no part in.",
     gold: "This document is gold. An edit changes the gold at once.",
+    claimed: (name: string) => `${name} is working on this document. Whoever finishes first makes the gold.`,
+    outdone: "Someone else finished this document first. This is your own work on it, which is not the gold.",
     noSchema: "This project has no labels yet. Import a labelled file to give it a schema.",
-    status: { saved: "Saved", saving: "Saving…", failing: "Not saved. Kept in this browser; trying again." },
+    status: { saved: "Saved", saving: "Saving…", failing: "Not saved. Kept in this browser until it can be sent." },
   },
 };

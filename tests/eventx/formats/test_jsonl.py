@@ -45,9 +45,10 @@ def test_a_span_listed_twice_is_one_and_keeps_its_links(read, report):
         (as_jsonl({"id": "d", "text": "a\0b"}), "it holds a NUL character"),
         ('{"id": "d", "text": "\\ud83d"}\n', "this is not JSON"),
         ('{"id": "d", "te\n', "this is not JSON"),
+        (as_jsonl(QUAKE | {"events": [{"id": "", "type": "t"}]}), "“events.0.id” is wrong"),
         ("7\n", "the line is not a JSON object"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_line_gives_the_file_the_line_and_the_cause(refusal, line, cause):
     assert refusal("fires.jsonl", as_jsonl(QUAKE) + line + as_jsonl(QUAKE)).startswith(f"fires.jsonl, line 2: {cause}")

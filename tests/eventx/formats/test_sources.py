@@ -1,4 +1,5 @@
 import io
+import os
 import zipfile
 
 import pytest
@@ -18,6 +19,19 @@ def zipped(files):
 def test_every_usual_encoding_gives_the_same_documents(read, encoding):
     assert read("a.txt", "朱镕基视察灾区".encode(encoding))[0].text == "朱镕基视察灾区"
     assert read("a.jsonl", as_jsonl(QUAKE).encode(encoding)) == [quake()]
+
+
+def test_a_mark_before_gb18030_is_no_part_of_the_text(read):
+    assert read("a.txt", "\ufeff朱镕基视察灾区".encode("gb18030"))[0].text == "朱镕基视察灾区"
+
+
+def test_gbk_is_recognised_after_a_long_stretch_of_ascii(read):
+    english = as_jsonl(*({"id": str(number), "text": "fire " * 2000} for number in range(30)))
+    assert read("a.jsonl", (english + as_jsonl(QUAKE)).encode("gbk"))[-1] == quake()
+
+
+def test_a_file_whose_name_was_left_in_gbk_is_named_rightly(read):
+    assert read(os.fsdecode("成都地震.txt".encode("gbk")), "正文")[0].id == "成都地震"
 
 
 def test_plain_text_is_the_same_whatever_ends_its_lines(read):

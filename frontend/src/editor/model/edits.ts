@@ -115,7 +115,7 @@ function refitArguments(sheet: Sheet, span: Item): Change {
   return change;
 }
 
-function findLink(
+export function findLink(
   sheet: Sheet,
   source: Item["source"],
   target: Item["target"],

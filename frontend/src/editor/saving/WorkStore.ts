@@ -2,6 +2,7 @@
 import { answer, api, ApiError } from "../../api/client";
 import type { Change, User, Work } from "../../api/types";
 import { announce } from "../../components/Announcement";
+import { t } from "../../i18n";
 import { annotationOf, applyChange, invert, type Annotation } from "../model/annotation";
 import { forget, keep, newRequestId, type Unsaved } from "./outbox";
 
@@ -55,13 +56,14 @@ export class WorkStore {
 
   /** Takes up changes that an earlier page could not send. */
   resume(unsaved: Unsaved[]): void {
-    this.work = unsaved.at(-1)?.work ?? null;
+    if (!unsaved.length) return;
+    this.work ??= unsaved.at(-1)?.work ?? null;
     this.unsaved.push(...unsaved);
     this.publish("saving");
     this.sending ??= this.sendAll();
   }
 
-  /** Resolves when nothing is left to send. */
+  /** Resolves when nothing is left to send, or the server has shut this person out. */
   async saved(): Promise<void> {
     await this.sending;
   }
@@ -69,6 +71,7 @@ export class WorkStore {
   /** Whether the work became gold, or undefined if edits from elsewhere arrived since `merges` had this value. */
   async finish(merges: number): Promise<boolean | undefined> {
     await this.saved();
+    if (this.unsaved.length) throw new Error(t.editor.status.failing);
     if (merges !== this.merges) return undefined;
     try {
       const call = api.POST("/api/projects/{project_id}/documents/{document_id}/finish", {
@@ -116,8 +119,12 @@ export class WorkStore {
           this.unsaved.length ? "saving" : "saved",
           merges === this.merges ? this.state.annotation : undefined,
         );
-      } catch {
+      } catch (error) {
         this.publish("failing", this.state.annotation);
+        if (error instanceof ApiError && [403, 404].includes(error.status)) {
+          announce(error.message); // the changes stay in the outbox, for when this person has access again
+          break;
+        }
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
@@ -125,7 +132,7 @@ export class WorkStore {
     this.sending = undefined;
   }
 
-  /** Throws if it is worth trying again later. */
+  /** Throws if the change is still to be sent. */
   private async send(next: Unsaved): Promise<void> {
     try {
       const body = { ...this.base(), change: next.change, request_id: next.request };
@@ -148,9 +155,13 @@ export class WorkStore {
   }
 
   private async reload(): Promise<void> {
-    const { work } = await answer(
-      api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path: this.path } }),
-    );
+    const open = (own: boolean) =>
+      answer(
+        api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path: this.path, query: { own } } }),
+      );
+    // A manager is given the gold, which may be someone else's by now.
+    const usual = await open(false);
+    const { work } = usual.work?.id === this.work ? usual : await open(true);
     this.adopt(work);
     this.merges += 1;
   }
