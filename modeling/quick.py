@@ -16,9 +16,11 @@ from modeling.encoding.cache import Encoded
 from modeling.encoding.frozen import FrozenEncoder
 from modeling.heads.calibration import Calibration, calibrate
 from modeling.heads.decoding import Decoder
-from modeling.heads.examples import Example, Layout, check_trainable, survey_labels
+from modeling.heads.examples import Example
 from modeling.heads.labels import LabelSpace
+from modeling.heads.layout import Layout
 from modeling.heads.network import Heads
+from modeling.heads.survey import check_trainable, survey_labels
 from modeling.interface import Model
 from modeling.manifest import MANIFEST_FILE, WEIGHTS_FILE, Manifest, read_manifest_as, unreadable
 from modeling.settings import QuickSettings
@@ -72,7 +74,7 @@ class QuickModel(Model):
                 seed=settings.seed,
                 progress=progress,
             )
-            calibration = calibrate(heads, ((states.float(), example) for states, example in held_out))
+            calibration = calibrate(heads.judge(states.float(), example) for states, example in held_out)
         return cls(
             QuickManifest(
                 model="quick", settings=settings, input_width=input_width, labels=labels, calibration=calibration
@@ -108,7 +110,7 @@ class QuickModel(Model):
         for document, encoded in zip(
             documents, FrozenEncoder(settings).encode((d.text for d in ahead), progress), strict=True
         ):
-            given = [item for item in flatten(document) if not item.is_link] if given_spans else None
+            given = [item for item in flatten(document) if item.start is not None] if given_spans else None
             with one_thread():
                 items = decoder.decode(encoded.states.float(), Layout.of(document.text, encoded.offsets), given)
             yield items

@@ -25,7 +25,7 @@ class QuickSettings(Settings):
     depths: tuple[Annotated[float, Field(gt=0, le=1)], ...] = Field(
         (0.2, 0.5, 0.8), min_length=1, description="Which layers the heads read, as shares of the encoder's depth."
     )
-    hidden_width: int = Field(192, ge=8, le=2048, multiple_of=4, description="Width of the heads.")
+    hidden_width: int = Field(192, ge=8, le=2048, multiple_of=8, description="Width of the heads.")
     epochs: int = Field(6, ge=1, description="Passes over the documents.")
     min_steps: int = Field(250, ge=1, description="A small corpus gets more passes, to reach this many documents.")
     learning_rate: float = Field(8e-4, gt=0, le=1, description="At its peak, for the span heads.")

@@ -17,12 +17,21 @@ LINK_KINDS: tuple[Kind, ...] = ("argument", "relation")
 
 class LabelSpace(BaseModel):
     label_schema: Schema
-    layers: list[Layer] = Field(description="Those that training had examples of.")
+    kinds: list[Kind] = Field(description="Those that training had examples of in the text.")
     max_widths: dict[Kind, int] = Field(description="The longest span of each kind, in tokens.")
     related_kinds: list[tuple[Kind, Kind]] = Field(description="What relations joined in training.")
+    overlapping_kinds: list[Kind] = Field(description="Those whose spans nest or overlap.")
+    many_typed_kinds: list[Kind] = Field(description="Those in which one span can have several types.")
+    repeats_events: bool = Field(description="Whether a trigger can have several events of one type.")
+    key_roles: dict[str, list[str]] = Field(description="For each type of event with no trigger, best first.")
+
+    @property
+    def layers(self) -> list[Layer]:
+        kinds = {*self.kinds, *(("event", "argument") if self.key_roles else ())}
+        return [layer for kind, layer in LAYER_OF.items() if kind in kinds]
 
     def learned(self, kinds: tuple[Kind, ...]) -> list[Kind]:
-        return [kind for kind in kinds if LAYER_OF[kind] in self.layers]
+        return [kind for kind in kinds if kind in self.kinds]
 
     def names(self, kind: Kind) -> list[str]:
         return [label.id for label in self.label_schema.labels(kind)]
@@ -40,6 +49,11 @@ class LabelSpace(BaseModel):
         labels, count = self.names(kind), len(self.span_types)
         cells = product(self.span_types, self.span_types, labels)
         return torch.tensor([self._allows(kind, *cell) for cell in cells]).view(count, count, len(labels))
+
+    def allowed_cells(self) -> Tensor:
+        """[event type, filler's span type, role], for the types that have records."""
+        has_records = torch.tensor([name in self.key_roles for name in self.names("event")])
+        return self.allowed_links("argument")[: len(has_records)] & has_records[:, None, None]
 
     def undirected(self, kind: Kind) -> Tensor:
         symmetric = {r.id for r in self.label_schema.relation_types if not r.directed and kind == "relation"}

@@ -4,15 +4,23 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from modeling.heads.context import Convolution, Dropout, mean_over
-from modeling.heads.examples import Layout, Spans
-from modeling.heads.spans import IMPOSSIBLE
+from modeling.heads.judgements import IMPOSSIBLE, Judgement
+from modeling.heads.layout import Layout, Spans
 
 REACH = 128  # in spans either way, which keeps a long document's cost in proportion to its length
 GAP_LIMIT = 12
 N_GAPS = 6
+
+
+class Reading(NamedTuple):
+    """A document with its spans known, ready to be linked."""
+
+    states: Tensor  # [tokens, width]
+    vectors: Tensor  # [spans, width]
+    spans: Spans
+    layout: Layout
 
 
 class LinkScores(NamedTuple):
@@ -20,17 +28,12 @@ class LinkScores(NamedTuple):
     targets: Tensor  # [pairs]
     logits: Tensor  # [pairs, labels]
 
-    def targets_for(self, links: Tensor) -> Tensor:
-        """Gold [links, 3] -> ones and zeros [pairs, labels]."""
+    def judge(self, links: Tensor) -> Judgement:
+        """Against gold [links, 3]."""
         n_labels, base = self.logits.shape[1], 1 << 20
         cells = ((self.sources * base + self.targets) * n_labels)[:, None] + torch.arange(n_labels)
-        return torch.isin(cells, (links[:, 0] * base + links[:, 1]) * n_labels + links[:, 2]).float()
-
-    def loss(self, links: Tensor) -> Tensor:
-        possible = (self.logits > IMPOSSIBLE).float()
-        return functional.binary_cross_entropy_with_logits(
-            self.logits, self.targets_for(links), possible, reduction="sum"
-        )
+        gold = (links[:, 0] * base + links[:, 1]) * n_labels + links[:, 2]
+        return Judgement(self.logits, torch.isin(cells, gold).float())
 
 
 class SpanReader(nn.Module):
@@ -49,26 +52,41 @@ class SpanReader(nn.Module):
         return vectors
 
 
-class LinkScorer(nn.Module):
-    allowed: Tensor
-    undirected: Tensor
+class GapEmbedding(nn.Module):
+    """How far apart two spans are in tokens, clauses, sentences, paragraphs, triggers and mentions."""
 
-    def __init__(self, width: int, allowed: Tensor, undirected: Tensor, n_event_types: int, dropout: float) -> None:
+    def __init__(self, width: int, n_event_types: int) -> None:
         super().__init__()
-        self.register_buffer("allowed", allowed, persistent=False)
-        self.register_buffer("undirected", undirected, persistent=False)
         self.n_event_types = n_event_types
+        self.table = nn.EmbeddingBag(N_GAPS * (2 * GAP_LIMIT + 1), width, mode="sum")
+        nn.init.normal_(self.table.weight, std=0.1)
+
+    def forward(self, sources: Tensor, targets: Tensor, spans: Spans, layout: Layout) -> Tensor:
+        """Two of [pairs] -> [pairs, width]."""
+        is_trigger = spans.types < self.n_event_types
+        counts = torch.stack([is_trigger.cumsum(0), (~is_trigger).cumsum(0)], 1)
+        places = torch.cat([layout.divisions[spans.first], counts], 1)
+        tokens = spans.first[torch.maximum(sources, targets)] - spans.last[torch.minimum(sources, targets)]
+        token_gaps = (1 + 1.5 * tokens.clamp(min=1).log2()).long() * (targets - sources).sign()
+        gaps = torch.cat([token_gaps[:, None], places[targets] - places[sources]], 1).clamp(-GAP_LIMIT, GAP_LIMIT)
+        embedded: Tensor = self.table(gaps + GAP_LIMIT + torch.arange(N_GAPS) * (2 * GAP_LIMIT + 1))
+        return 3 * embedded  # so that the table learns as fast as the layers beside it
+
+
+class PairScorer(nn.Module):
+    def __init__(self, width: int, n_labels: int, n_event_types: int, dropout: float) -> None:
+        super().__init__()
         inner = width // 2
         self.ends = nn.Linear(width, 4 * inner)
         self.between = nn.Linear(width, inner)
-        self.gaps = nn.EmbeddingBag(N_GAPS * (2 * GAP_LIMIT + 1), inner, mode="sum")
+        self.gaps = GapEmbedding(inner, n_event_types)
         self.output = nn.Sequential(
-            nn.GELU(), Dropout(dropout), nn.Linear(2 * inner, inner), nn.GELU(), nn.Linear(inner, allowed.shape[-1])
+            nn.GELU(), Dropout(dropout), nn.Linear(2 * inner, inner), nn.GELU(), nn.Linear(inner, n_labels)
         )
-        nn.init.normal_(self.gaps.weight, std=0.1)
 
-    def forward(self, states: Tensor, vectors: Tensor, spans: Spans, layout: Layout) -> LinkScores:
-        sources, targets = self._candidates(spans)
+    def forward(self, reading: Reading, sources: Tensor, targets: Tensor) -> Tensor:
+        """Two of [pairs] -> logits [pairs, labels], from the two spans, the words between them and their distance."""
+        states, vectors, spans, layout = reading
         as_source, as_target, source_factor, target_factor = self.ends(vectors).chunk(4, 1)
         earlier, later = torch.minimum(sources, targets), torch.maximum(sources, targets)
         gap_start = torch.minimum(spans.last[earlier] + 1, spans.first[later])
@@ -76,12 +94,29 @@ class LinkScorer(nn.Module):
             as_source[sources]
             + as_target[targets]
             + mean_over(self.between(states), gap_start, spans.first[later])
-            + 3 * self.gaps(self._gaps(sources, targets, spans, layout))
+            + self.gaps(sources, targets, spans, layout)
         )
-        logits = self.output(torch.cat([added, source_factor[sources] * target_factor[targets]], 1)) - 3
-        possible = self.allowed[spans.types[sources], spans.types[targets]]
+        logits: Tensor = self.output(torch.cat([added, source_factor[sources] * target_factor[targets]], 1))
+        return logits - 3  # links start off rare
+
+
+class LinkScorer(nn.Module):
+    """Scores the pairs that are within reach, for the labels that the schema allows them."""
+
+    allowed: Tensor
+    undirected: Tensor
+
+    def __init__(self, width: int, allowed: Tensor, undirected: Tensor, n_event_types: int, dropout: float) -> None:
+        super().__init__()
+        self.register_buffer("allowed", allowed, persistent=False)
+        self.register_buffer("undirected", undirected, persistent=False)
+        self.pairs = PairScorer(width, allowed.shape[-1], n_event_types, dropout)
+
+    def forward(self, reading: Reading) -> LinkScores:
+        sources, targets = self._candidates(reading.spans)
+        possible = self.allowed[reading.spans.types[sources], reading.spans.types[targets]]
         possible = possible & ~(self.undirected & (sources > targets)[:, None])
-        return LinkScores(sources, targets, logits.masked_fill(~possible, IMPOSSIBLE))
+        return LinkScores(sources, targets, self.pairs(reading, sources, targets).masked_fill(~possible, IMPOSSIBLE))
 
     def _candidates(self, spans: Spans) -> tuple[Tensor, Tensor]:
         n = len(spans.types)
@@ -92,16 +127,3 @@ class LinkScorer(nn.Module):
         sources, targets = sources[exists], targets[exists]
         linkable = self.allowed.any(-1)[spans.types[sources], spans.types[targets]]
         return sources[linkable], targets[linkable]
-
-    def _gaps(self, sources: Tensor, targets: Tensor, spans: Spans, layout: Layout) -> Tensor:
-        """How far apart a pair is in tokens, clauses, sentences, paragraphs, triggers and mentions: [pairs, 6]."""
-        is_trigger = spans.types < self.n_event_types
-        counts = torch.stack([is_trigger.cumsum(0), (~is_trigger).cumsum(0)], 1)
-        places = torch.cat([layout.divisions[spans.first], counts], 1)
-        is_forward = targets > sources
-        tokens = torch.where(
-            is_forward, spans.first[targets] - spans.last[sources], spans.first[sources] - spans.last[targets]
-        )
-        token_gaps = (1 + 1.5 * tokens.clamp(min=1).log2()).long() * torch.where(is_forward, 1, -1)
-        gaps = torch.cat([token_gaps[:, None], places[targets] - places[sources]], 1).clamp(-GAP_LIMIT, GAP_LIMIT)
-        return gaps + GAP_LIMIT + torch.arange(N_GAPS) * (2 * GAP_LIMIT + 1)

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.heads.context import mean_over, running_sums
+from modeling.heads.judgements import IMPOSSIBLE, Judgement
 
-IMPOSSIBLE = -1e4
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 
 
@@ -22,22 +22,21 @@ class SpanScores(NamedTuple):
         votes = self.type_votes
         return votes[first, 0] + votes[last, 1] + mean_over(votes[:, 2], first, last + 1)
 
-    def presence_targets(self, first: Tensor, last: Tensor) -> Tensor:
-        targets = torch.zeros_like(self.presence)
-        fits = last - first < targets.shape[1]
-        targets[first[fits], (last - first)[fits]] = 1
-        return targets
+    def judge_presence(self, first: Tensor, last: Tensor) -> Judgement:
+        places = torch.stack([first, last - first], 1)
+        return Judgement.with_ones_at(self.presence, places[places[:, 1] < self.presence.shape[1]])
 
-    def loss(self, first: Tensor, last: Tensor, types: Tensor) -> Tensor:
+    def judge_types(self, first: Tensor, last: Tensor, types: Tensor, *, may_be_many: bool) -> Judgement:
+        if not may_be_many:
+            return Judgement(self.types(first, last), types, smoothing=0.1)
+        places, rows = torch.stack([first, last], 1).unique(dim=0, return_inverse=True)
+        return Judgement.with_ones_at(self.types(*places.T), torch.stack([rows, types], 1))
+
+    def judge_tags(self, first: Tensor, last: Tensor) -> Judgement:
         positions = torch.arange(len(self.tags))
         tags = torch.where(((positions >= first[:, None]) & (positions <= last[:, None])).any(0), INSIDE, OUTSIDE)
         tags[first], tags[last], tags[first[first == last]] = BEGIN, END, SINGLE
-        targets = self.presence_targets(first, last)
-        return (
-            functional.binary_cross_entropy_with_logits(self.presence, targets, reduction="sum")
-            + functional.cross_entropy(self.types(first, last), types, reduction="sum", label_smoothing=0.1)
-            + functional.cross_entropy(self.tags, tags, reduction="sum")
-        )
+        return Judgement(self.tags, tags)
 
 
 class SpanScorer(nn.Module):

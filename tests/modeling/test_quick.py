@@ -89,7 +89,7 @@ def test_documents_that_do_not_cover_relations_do_not_teach_that_there_are_none(
 def test_dev_documents_make_an_overconfident_model_less_sure(model, train):
     calibrated = train(GOLD, REPORTS[3:8], min_steps=400, learning_rate=3e-3)
     assert model.manifest.calibration == Calibration()
-    assert calibrated.manifest.calibration.presence["mention"].slope < 1
+    assert calibrated.manifest.calibration.scalings["mention"].slope < 1
     assert torch.equal(calibrated.heads.read[1].weight, model.heads.read[1].weight)
 
 

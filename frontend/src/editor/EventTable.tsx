@@ -1,7 +1,7 @@
 import type { Item } from "../api/types";
 import { say, t } from "../i18n";
 import { Chip } from "./Chip";
-import type { Link } from "./model/annotation";
+import { isSpan, type Link } from "./model/annotation";
 import { asRuns } from "./model/display";
 import { labelsOf, rolesOf, type Choice } from "./model/rules";
 import { coloured, flag, type ViewProps } from "./views";
@@ -41,7 +41,7 @@ function EventRow({ event, roles, ...views }: ViewProps & { event: Item; roles: 
   const links = display.linksAt(event.id).filter(({ source }) => source === event.id);
   const own = rolesOf(schema, event).map(({ id }) => id);
   const isFocus = selection.focus?.id === event.id;
-  const watch = (cell: string, shown: Link[]) =>
+  const watch = (cell: string, shown: Item[]) =>
     shown.some(({ id }) => suggested.has(id)) ? `${event.id} ${cell}` : undefined;
   const inRole = (role: Choice) => links.filter(({ kind, type }) => kind === "argument" && type === role.id);
   const relations = links.filter(({ kind }) => kind === "relation");
@@ -61,7 +61,7 @@ function EventRow({ event, roles, ...views }: ViewProps & { event: Item; roles: 
       data-lit={flag(lit === event.id)}
       onMouseEnter={() => point(event.id)}
     >
-      <th scope="row">
+      <th scope="row" data-watch={isSpan(event) ? undefined : watch("row", [event])}>
         <Chip item={event} {...views}>
           <b>{display.number(event.id)}</b> {display.words(event) || say(display.label(event).name)}
         </Chip>

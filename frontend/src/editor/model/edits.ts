@@ -49,8 +49,9 @@ export function draw(sheet: Sheet, range: Range, choice: Choice): Edit {
     .filter(isSpan)
     .filter((span) => span.kind === choice.kind && overlap(span, range));
   const suggested = rivals.filter(({ id }) => sheet.suggested.has(id));
-  const replaced = rivals.find((span) => span.start === start && span.end === end) ?? suggested[0];
-  const reject = suggested.filter((span) => span !== replaced).map(({ id }) => id);
+  const inPlace = rivals.filter((span) => span.start === start && span.end === end);
+  const replaced = inPlace.find(({ type }) => type === choice.id) ?? inPlace[0] ?? suggested[0];
+  const reject = inPlace.length ? [] : suggested.slice(1).map(({ id }) => id);
   if (replaced) {
     const { change, item } = reshape(sheet, replaced, { start, end, type: choice.id });
     return { change: { ...change, reject }, item };

@@ -56,6 +56,12 @@ test("a new model's suggestion gives way to the person's overlapping span", () =
   expect([...show(own).items.keys()]).toEqual(["mine", "e4-6"]);
 });
 
+test("accepting one event leaves the others on its trigger", () => {
+  const twin = { ...quake, id: "e4-6#2" };
+  const accepted = applyChange(annotationOf(), edits.accept(show(annotationOf()), quake));
+  expect([...makeSheet(schema, accepted, [quake, twin]).suggested]).toEqual([twin.id]);
+});
+
 function someEdit(sheet: Sheet, [action, a, b, c]: [number, number, number, number]) {
   const items = [...sheet.items.values()];
   const spans = items.filter((item) => !isLink(item));

@@ -23,7 +23,10 @@ const pairOf = (link: Item) => JSON.stringify([link.kind, ...[link.source, link.
 
 export function makeSheet(schema: Schema, annotation: Annotation, suggestions: Item[]): Sheet {
   const own = [...annotation.items.values()];
-  const ownSpans = own.filter(isSpan);
+  // A span kept where it was suggested is no rival of the spans suggested with it, which may nest or share a trigger.
+  const placeOf = ({ id, start, end }: Item) => JSON.stringify([id, start, end]);
+  const suggestedPlaces = new Set(suggestions.map(placeOf));
+  const ownSpans = own.filter(isSpan).filter((span) => !suggestedPlaces.has(placeOf(span)));
   const decidedPairs = new Set(own.filter((item) => isLink(item) && item.origin !== "accepted").map(pairOf));
   const open = suggestions.filter(({ id }) => !annotation.items.has(id) && !annotation.rejected.has(id));
   const items = new Map(annotation.items);
