@@ -38,7 +38,8 @@ class JobSerializer(Shape):
 
     def get_subject(self, job: Job) -> list[str]:
         uploads = [name for name, _ in job.parameters.get("uploads", [])]
-        return uploads or [job.parameters[key] for key in ("format", "model") if key in job.parameters]
+        names = [job.parameters[key] for key in ("format", "model") if key in job.parameters]
+        return [*uploads, *job.parameters.get("paths", []), *names]
 
 
 class NewImportSerializer(Shape):

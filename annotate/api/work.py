@@ -30,6 +30,7 @@ class OpenDocumentSerializer(Shape):
     meta = serializers.DictField()
     split = serializers.ChoiceField(Split.values)
     gold_work = serializers.IntegerField(allow_null=True, help_text="The id of the work that is its gold.")
+    has_other_own_work = serializers.BooleanField(help_text="`work` is the gold, and the caller has another.")
     other_claimant = serializers.CharField(allow_null=True, help_text="Someone else who is working on it.")
     work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
     suggestions = serializers.ListField(child=ItemField())
@@ -74,6 +75,8 @@ class DocumentView(WorkView):
     @extend_schema(parameters=[OpeningSerializer], responses=OpenDocumentSerializer)
     def get(self, request: Request, project_id: int, document_id: int) -> Response:
         document = self.document()
+        work = selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request))
+        own_works = document.works.filter(annotator=self.user)
         opened = {
             "id": document.id,
             "name": document.name,
@@ -81,7 +84,8 @@ class DocumentView(WorkView):
             "meta": document.details.get("meta", {}),
             "split": document.split,
             "gold_work": document.gold_id,
-            "work": selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request)),
+            "work": work,
+            "has_other_own_work": work is not None and work.annotator_id != self.user.id and own_works.exists(),
             "other_claimant": selectors.other_claimant(document, self.user),
             "suggestions": selectors.suggestions_for(document),
         }

@@ -14,7 +14,7 @@ from eventx.document import Document
 from eventx.formats.writing import FORMATS, write_documents
 from eventx.messages import Message, Progress
 
-EXPORTS_KEPT = 5
+EXPORTS_KEPT = 3
 WRITING = Message("Writing documents", "正在写入文档")
 
 

@@ -22,7 +22,7 @@ TICK_IT = Message("; to add it, tick “Add new labels to the schema”", "；�
 
 
 def import_uploads(attempt: Attempt) -> None:
-    if not attempt.job.parameters["uploads"]:
+    if "uploads" not in attempt.job.parameters:
         discard_hidden_batches(attempt)
         raise EventXError(Message("The command that ran this import was killed.", "执行此次导入的命令已被终止。"))
     with scratch_folder() as folder:

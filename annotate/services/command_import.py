@@ -11,6 +11,7 @@ from annotate.jobs.queueing import cancel, release_silent
 from annotate.jobs.running import run_attempt
 from annotate.models import Job, Project
 from annotate.services.projects import create_project
+from eventx.formats.sources import file_name
 from eventx.messages import Message, Progress
 
 WAITING = Message("Waiting for another import into this project", "正在等待本项目的另一次导入")
@@ -20,7 +21,11 @@ def import_now(*, name: str, paths: Sequence[Path], split: str | None, add_label
     """Creates the project if need be, and takes it back if the import fails."""
     existing = Project.objects.filter(name=name).first()
     project = existing or create_project(name=name)
-    parameters: dict[str, object] = {"uploads": [], "split": split, "add_labels": add_labels}
+    parameters: dict[str, object] = {
+        "paths": [file_name(Path(path.name)) for path in paths],
+        "split": split,
+        "add_labels": add_labels,
+    }
     new_job = partial(Job, project=project, kind=Job.Kind.IMPORT, queue=Job.Queue.FILES, parameters=parameters)
     while not (attempt := Attempt.start(new_job(), progress)):
         progress(WAITING, 0, 0)

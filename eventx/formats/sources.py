@@ -68,7 +68,7 @@ def open_sources(paths: Iterable[Path], report: Report, shown_from: Path | None 
         sources: list[Source] = []
         for path in paths:
             for file in _files_under(path) if path.is_dir() else [path]:
-                name = _file_name(file.relative_to(shown_from) if shown_from else file)
+                name = file_name(file.relative_to(shown_from) if shown_from else file)
                 if not file.is_file():
                     report.fault(Place(name), Message("there is no such file", "文件不存在"))
                 elif file.suffix.lower() == ".zip":
@@ -78,7 +78,7 @@ def open_sources(paths: Iterable[Path], report: Report, shown_from: Path | None 
         yield sources
 
 
-def _file_name(path: Path) -> str:
+def file_name(path: Path) -> str:
     """Unzipping on Linux leaves GBK names as bytes, which Python holds as surrogates."""
     parts = path.as_posix().split("/")
     return "/".join(part if part.isprintable() else decode(os.fsencode(part)) for part in parts)

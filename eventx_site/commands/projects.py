@@ -25,13 +25,18 @@ def import_(project: str, paths: tuple[Path, ...], split: str | None, add_labels
     from eventx_site.startup import set_up
 
     set_up()
+    from annotate.models import Project
     from annotate.services.command_import import import_now
+
+    is_new = not Project.objects.filter(name=project).exists()
 
     with terminal.progress_bars() as progress:
         job = import_now(name=project, paths=paths, split=split, add_labels=add_labels, progress=progress)
     terminal.print_report(Message(**line) for line in job.report)
     if job.state != job.State.DONE:
         raise click.ClickException(job.summary["en"] if job.summary else "The import was cancelled.")
+    if is_new:
+        click.echo(f"Created the project {project}.")
     click.echo(Message(**job.summary or {}))
 
 

@@ -63,10 +63,10 @@ def test_an_unexpected_error_fails_the_job_with_its_cause(upload):
     assert Job.objects.get().summary["en"] == "The job failed: ZeroDivisionError: division by zero"
 
 
-def test_only_the_last_five_exports_are_kept(project, manager, import_documents, run_jobs, settings, tmp_path):
+def test_only_the_last_three_exports_are_kept(project, manager, import_documents, run_jobs, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     import_documents(QUAKE)
     for _ in range(7):
         start_export(project=project, by=manager, format_name="jsonl")
     run_jobs()
-    assert len(list((tmp_path / "exports").iterdir())) == Job.objects.exclude(output="").count() == 5
+    assert len(list((tmp_path / "exports").iterdir())) == Job.objects.exclude(output="").count() == 3

@@ -67,9 +67,9 @@ class EditorPage:
     def finish(self):
         """Presses again for as long as the editor has unseen suggestions to point out."""
         url = self.page.url
+        button = self.page.locator(".header .primary")
         while self.page.url == url:
-            self.page.locator(".header .primary").click()
+            button.click()
             self.page.wait_for_function(
-                "url => location.href !== url || document.querySelector('.announcement')", arg=url
+                "url => location.href !== url || !document.querySelector('.header .primary').disabled", arg=url
             )
-            self.page.wait_for_timeout(100)

@@ -120,6 +120,15 @@ def test_an_edit_refused_for_lack_of_access_says_why_and_is_sent_once_access_is_
     assert editor.stored_spans() == {("emergency", 2, 4)}
 
 
+def test_finishing_with_nothing_labelled_asks_first_even_on_a_double_click(open_editor):
+    editor = open_editor("成都地震")
+    editor.page.get_by_role("button", name="Finish").dblclick()
+    expect(editor.page.get_by_role("alert")).to_contain_text("Nothing is labelled")
+    assert editor.stored() is None
+    editor.finish()
+    expect(editor.page.locator("[data-count=gold] dd")).to_have_text("1")
+
+
 def test_only_looking_makes_no_revision(open_editor):
     editor = open_editor(QUAKE)
     editor.click("地震")

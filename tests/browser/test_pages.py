@@ -12,7 +12,10 @@ def test_the_sample_project_can_be_trained_and_annotated(page, api, site):
     page.get_by_role("button", name="Train").click()
     expect(page.locator("[data-count=suggested] dd")).to_have_text("4", timeout=120_000)
     page.get_by_role("button", name="Annotate", exact=True).click()
-    for _ in range(4):
+    EditorPage(page).finish()
+    expect(page.locator(".text")).to_be_visible()
+    page.keyboard.press("Control+Enter")  # too soon to be meant for this document
+    for _ in range(3):
         EditorPage(page).finish()
     expect(page.get_by_role("alert")).to_contain_text("No document is waiting")
     expect(page.locator("[data-count=gold] dd")).to_have_text("12")
@@ -59,3 +62,32 @@ def test_without_an_encoder_the_job_says_what_to_do_and_annotating_goes_on(page,
         editor.label("火灾", "1")
         editor.finish()
         assert api.get(f"projects/{project}")["counts"]["gold"] == 9
+
+
+def test_back_from_a_document_returns_to_the_same_list(page, api, site):
+    project = api.new_project(SAMPLE.read_text("utf-8"))
+    page.goto(f"{site.url}/projects/{project}")
+    page.get_by_role("button", name="Gold", exact=True).click()
+    page.get_by_label("Search").fill("化工厂")
+    expect(page.locator(".documents tbody tr")).to_have_count(1)
+    page.locator(".documents tbody a").click()
+    expect(page.locator(".banner")).to_contain_text("is gold")
+    page.go_back()
+    expect(page.locator(".documents tbody a")).to_have_text(["白沙港一化工厂爆炸"])
+
+
+def test_a_manager_who_finished_second_can_still_see_their_own_work(page, api, site):
+    project = api.new_project(as_jsonl({"id": "plain", "text": QUAKE["text"]}))
+    page.goto(f"{site.url}/projects/{project}")
+    page.locator(".documents tbody a").click()
+    editor = EditorPage(page)
+    editor.label("昨日", "q")
+    file = {"name": "gold.jsonl", "mimeType": "text/plain", "buffer": as_jsonl(QUAKE).encode()}
+    api.post(f"projects/{project}/imports", multipart={"uploads": file})
+    api.wait_for_job(project, "import")
+    editor.finish()
+    expect(page.get_by_role("alert")).to_contain_text("your work is kept")
+    page.locator(".documents tbody a").click()
+    expect(page.locator(".tag")).to_have_count(4)
+    page.get_by_role("link", name="See your own work").click()
+    expect(page.locator(".tag")).to_have_count(1)

@@ -22,7 +22,7 @@ def eventx(tmp_path):
 
 
 def test_import_sets_up_the_database_and_export_gives_the_gold_back(eventx, tmp_path):
-    assert eventx("import", "新闻", SAMPLE).stdout == "Documents added: 12. As gold: 8.\n"
+    assert eventx("import", "新闻", SAMPLE).stdout == "Created the project 新闻.\nDocuments added: 12. As gold: 8.\n"
     eventx("export", "新闻", "--to", "jsonl", "-o", "gold.jsonl", command=[sys.executable, ROOT / "manage.py"])
     assert from_jsonl(tmp_path / "gold.jsonl") == from_jsonl(SAMPLE)[:8]
     assert "Left out: relations" in eventx("export", "新闻", "--to", "bio", "-o", "gold.bio").stderr

@@ -1,5 +1,6 @@
 """Read CEC's elements as mentions, events and relations, noting every oddity."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -37,7 +38,8 @@ def read(source: Source, text: str, report: Report) -> Iterator[Record]:
     try:
         markup.read_outside_content(parse(text))
     except etree.XMLSyntaxError as error:
-        cause = Message(f"the XML is broken ({error.msg})", f"XML 格式有误（{error.msg}）")
+        detail = re.sub(r", line \d+(?=, column)", "", error.msg)
+        cause = Message(f"the XML is broken ({detail})", f"XML 格式有误（{detail}）")
         report.fault(Place(source.name, error.lineno), cause)
         return
     if not markup.has_content:

@@ -19,7 +19,7 @@ export function useOpenNext(project: number) {
     mutationFn: () => answer(api.POST("/api/projects/{project_id}/next", inProject(project))),
     onError: (error) => announce(error.message),
     onSuccess({ document }) {
-      if (document === null) announce(t.project.queueEmpty);
+      if (document === null) announce(t.project.queueEmpty, 8);
       navigate(document === null ? `/projects/${project}` : `/projects/${project}/documents/${document}`);
     },
   });

@@ -663,6 +663,8 @@ export interface components {
             split: "train" | "dev" | "evaluation";
             /** @description The id of the work that is its gold. */
             gold_work: number | null;
+            /** @description `work` is the gold, and the caller has another. */
+            has_other_own_work: boolean;
             /** @description Someone else who is working on it. */
             other_claimant: string | null;
             /** @description Null until the first save. */

@@ -3,10 +3,13 @@ import { useSyncExternalStore } from "react";
 import { t } from "../i18n";
 
 let current = "";
+let expiry: ReturnType<typeof setTimeout> | undefined;
 const changes = new EventTarget();
 
 /** Shows a message that outlasts the page which caused it. An empty one clears it. */
-export function announce(message: string): void {
+export function announce(message: string, seconds?: number): void {
+  clearTimeout(expiry);
+  if (seconds) expiry = setTimeout(() => announce(""), seconds * 1000);
   current = message;
   changes.dispatchEvent(new Event("change"));
 }

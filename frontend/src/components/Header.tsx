@@ -32,10 +32,10 @@ export function Header({ user, project, page, children }: HeaderProps) {
         {project && <Link href={`/projects/${project.id}`}>{project.name}</Link>}
         {page && <span>{page}</span>}
       </nav>
-      {children}
       <button className="quiet" onClick={switchLanguage}>
         {t.otherLanguage}
       </button>
+      {children}
       {user && (
         <>
           <span className="muted">{user.username}</span>

@@ -1,24 +1,21 @@
-import { useMutation } from "@tanstack/react-query";
 import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
+import { Link } from "wouter";
 
-import { useOpenNext } from "../api/projects";
 import type { OpenDocument, Project } from "../api/types";
-import { announce } from "../components/Announcement";
 import { Header } from "../components/Header";
 import { t } from "../i18n";
 import { EventTable } from "./EventTable";
 import { MentionRelations } from "./MentionRelations";
 import { Display } from "./model/display";
-import { acceptAll } from "./model/edits";
 import { codePoints } from "./model/offsets";
 import { spanChoices } from "./model/rules";
 import { makeSheet } from "./model/sheet";
 import { Palette } from "./Palette";
 import type { WorkStore } from "./saving/WorkStore";
 import { TextView } from "./TextView";
+import { useFinish } from "./useFinish";
 import { useKeys } from "./useKeys";
 import { useSelection } from "./useSelection";
-import { useUnseen } from "./useUnseen";
 
 export function Editor({ project, document, store }: { project: Project; document: OpenDocument; store: WorkStore }) {
   const { annotation, status, canUndo, canRedo } = useSyncExternalStore(store.subscribe, store.getState);
@@ -30,25 +27,8 @@ export function Editor({ project, document, store }: { project: Project; documen
   const selection = useSelection(sheet, store);
   const [pointed, point] = useState<string>();
   const panes = useRef<HTMLElement>(null);
-  const showUnseen = useUnseen(panes, sheet);
-  const openNext = useOpenNext(project.id);
   const isFinished = Boolean(document.work?.finished_at);
-
-  const finish = useMutation({
-    onError: (error) => announce(error.message),
-    async mutationFn() {
-      announce("");
-      if (showUnseen()) return announce(t.editor.unseen);
-      const merges = store.merges;
-      if (sheet.suggested.size) store.edit(acceptAll(sheet));
-      const isGold = await store.finish(merges);
-      if (isGold === undefined) return announce(t.editor.merged);
-      await openNext.mutateAsync();
-      if (!isGold) announce(t.editor.notGold);
-    },
-  });
-  const isBusy = finish.isPending || openNext.isPending;
-  const goOn = () => (isFinished ? openNext.mutate() : finish.mutate());
+  const { isBusy, mayGoOn, goOn } = useFinish({ project: project.id, store, sheet, panes, isFinished });
 
   useKeys(
     isBusy
@@ -64,7 +44,7 @@ export function Editor({ project, document, store }: { project: Project; documen
           "Ctrl+z": store.undo,
           "Ctrl+Shift+z": store.redo,
           "Ctrl+y": store.redo,
-          "Ctrl+Enter": goOn,
+          "Ctrl+Enter": mayGoOn ? goOn : undefined,
         },
   );
 
@@ -91,7 +71,7 @@ export function Editor({ project, document, store }: { project: Project; documen
         </button>
         <button
           className="primary"
-          disabled={isBusy}
+          disabled={!mayGoOn}
           title={isFinished ? undefined : t.editor.finishHint}
           onClick={goOn}
         >
@@ -107,7 +87,11 @@ export function Editor({ project, document, store }: { project: Project; documen
         onClick={({ detail, target }) => detail && (target as HTMLElement).closest("button")?.blur()}
       >
         <section className="pane">
-          {banner && <p className="banner">{banner}</p>}
+          {banner && (
+            <p className="banner">
+              {banner} {document.has_other_own_work && <Link href="?own">{t.editor.showOwn}</Link>}
+            </p>
+          )}
           {typeof title === "string" && <h1>{title}</h1>}
           {typeof report_time === "string" && <small>{report_time}</small>}
           <TextView text={document.text} {...views} />

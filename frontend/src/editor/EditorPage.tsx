@@ -1,26 +1,33 @@
 import { useQuery } from "@tanstack/react-query";
+import { useSearchParams } from "wouter";
 
 import { useProject } from "../api/projects";
 import type { User } from "../api/types";
 import { Header } from "../components/Header";
 import { Unready } from "../components/Unready";
+import { t } from "../i18n";
 import { Editor } from "./Editor";
 import { openWork } from "./saving/open";
 
 export function EditorPage({ user, project: projectId, document }: { user: User; project: number; document: number }) {
   const project = useProject(projectId);
+  const own = useSearchParams()[0].has("own");
   // Fetched once for each visit, so that new suggestions never move things under a person who is working.
   const opened = useQuery({
-    queryKey: ["document", document],
-    queryFn: () => openWork(user, projectId, document),
+    queryKey: ["document", document, own],
+    queryFn: () => openWork(user, projectId, document, own),
     staleTime: Infinity,
     gcTime: 0,
     structuralSharing: false,
   });
-  if (project.data && opened.data) return <Editor project={project.data} {...opened.data} />;
+  if (project.data && opened.data) return <Editor key={String(own)} project={project.data} {...opened.data} />;
   return (
     <>
-      <Header user={user} project={project.data} />
+      <Header project={project.data}>
+        <button className="primary" disabled>
+          {t.editor.finish}
+        </button>
+      </Header>
       <Unready query={project.data ? opened : project} />
     </>
   );

@@ -3,8 +3,8 @@ import { useEffect, useState, type RefObject } from "react";
 
 const watched = (root: HTMLElement | null) => [...(root?.querySelectorAll<HTMLElement>("[data-watch]") ?? [])];
 
-/** Returns a function that scrolls to the first suggestion never seen, and says whether there was one. */
-export function useUnseen(root: RefObject<HTMLElement | null>, content: unknown): () => boolean {
+/** Returns a function that scrolls to the first suggestion never seen, and counts them all. */
+export function useUnseen(root: RefObject<HTMLElement | null>, content: unknown): () => number {
   const [seen] = useState(() => new Set<string | undefined>());
   useEffect(() => {
     const observer = new IntersectionObserver(
@@ -23,6 +23,6 @@ export function useUnseen(root: RefObject<HTMLElement | null>, content: unknown)
       element.scrollIntoView({ block: "start" });
       seen.add(element.dataset.watch);
     }
-    return unseen.length > 0;
+    return unseen.length;
   };
 }

@@ -38,7 +38,7 @@ export const en = {
   },
   project: {
     annotate: "Annotate",
-    queueEmpty: "No document is waiting. All are finished, or with someone else.",
+    queueEmpty: "No document is waiting for you.",
     counts: { documents: "Documents", gold: "Gold", waiting: "To annotate", suggested: "Pre-annotated" },
   },
   documents: {
@@ -94,7 +94,7 @@ export const en = {
     live: (number: number, name: string, n: number) => `Model ${number} (${name}), trained on ${count(n, "document")}.`,
     measures: { trigger: "Triggers", mention: "Mentions", argument: "Arguments", causal: "Causal" },
     scoredOn: (n: number) => `F1 on the ${count(n, "document")} of the evaluation set.`,
-    heldOut: "About a fifth of the gold is kept back, to tune and score it.",
+    heldOut: "The rest of the gold is kept back, to tune and score it.",
     tooFew: "That is too few to rely on.",
     unscored: "It has no score, since no document of the evaluation set is gold yet.",
   },
@@ -137,7 +137,10 @@ export const en = {
     linkHint: "To link it, Shift+click another span, or press + in its row.",
     legend: { own: "Accepted", suggested: "Suggested", unsure: "Unsure" },
     keys: "← → next span · Enter accepts · Delete deletes · Ctrl+Z undoes · Ctrl+Enter finishes",
-    unseen: "Some suggestions had not been on screen. Here they are: check them, then press Finish again.",
+    unseen: (n: number) =>
+      `Suggestions in ${count(n, "place")} had not been on screen. Check them from here on, then press Finish again.`,
+    empty: "Nothing is labelled. If this document really has nothing to label, press Finish again.",
+    showOwn: "See your own work on it.",
     merged: "This document was also edited elsewhere, and both sets of edits are kept. Check it, then finish.",
     notGold: "Someone else finished that document first. Theirs is the gold, and your work is kept beside it.",
     evaluation:

@@ -40,7 +40,7 @@ export const zh: typeof en = {
   },
   project: {
     annotate: "开始标注",
-    queueEmpty: "没有待标注的文档了：都已完成，或正由他人标注。",
+    queueEmpty: "目前没有可分配给你的文档。",
     counts: { documents: "文档", gold: "金标", waiting: "待标注", suggested: "已预标注" },
   },
   documents: {
@@ -85,7 +85,7 @@ export const zh: typeof en = {
     live: (version, name, n) => `模型 ${version}（${name}），学习了 ${number(n)} 篇文档。`,
     measures: { trigger: "触发词", mention: "要素", argument: "论元", causal: "因果" },
     scoredOn: (n) => `评测集 ${number(n)} 篇文档上的 F1。`,
-    heldOut: "约五分之一的金标留作调参和评测，不参与训练。",
+    heldOut: "其余金标留作调参和评测，不参与训练。",
     tooFew: "文档太少，分数仅供参考。",
     unscored: "评测集中还没有金标，因此暂无分数。",
   },
@@ -128,7 +128,9 @@ export const zh: typeof en = {
     linkHint: "按住 Shift 点击另一片段，或点击所在行的 +，即可连接。",
     legend: { own: "已确认", suggested: "建议", unsure: "把握不大" },
     keys: "← → 切换片段 · Enter 接受 · Delete 删除 · Ctrl+Z 撤销 · Ctrl+Enter 完成",
-    unseen: "有些建议还没有显示过，现已滚动到该处。请核对后再次点击“完成”。",
+    unseen: (n) => `还有 ${number(n)} 处建议没有显示过。请从这里往后核对，再点击“完成”。`,
+    empty: "还没有任何标注。如果这篇文档确实无可标注，请再次点击“完成”。",
+    showOwn: "查看你自己的标注。",
     merged: "这篇文档在别处也有修改，两边的修改都已保留。请核对后再完成。",
     notGold: "那篇文档已由他人先完成，金标以对方为准；你的标注也已保留。",
     evaluation: "这篇文档属于评测集，因此不提供建议：模型要用它未曾影响过的标注来评分。",

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 
@@ -28,6 +30,11 @@ def test_line_ends_inside_a_text_count_as_they_are(read):
     assert document.text[8:10] == "地震"
 
 
+@pytest.mark.parametrize("value", [QUAKE, [QUAKE]], ids=["object", "array"])
+def test_indented_json_is_read_too(read, value):
+    assert read("a.json", json.dumps(value, indent=2)) == [quake()]
+
+
 def test_a_span_listed_twice_is_one_and_keeps_its_links(read, report):
     twice = [QUAKE["mentions"][0] | {"id": "m0"}, *QUAKE["mentions"]]
     [document] = read("a.jsonl", as_jsonl(QUAKE | {"mentions": twice}))
@@ -46,7 +53,7 @@ def test_a_span_listed_twice_is_one_and_keeps_its_links(read, report):
         ('{"id": "d", "text": "\\ud83d"}\n', "this is not JSON"),
         ('{"id": "d", "te\n', "this is not JSON"),
         (as_jsonl(QUAKE | {"events": [{"id": "", "type": "t"}]}), "“events.0.id” is wrong"),
-        ("7\n", "the line is not a JSON object"),
+        ("7\n", "this is not a JSON object"),
     ],
     ids=range(8),
 )

@@ -23,13 +23,16 @@ export async function openWork(
   user: User,
   project_id: number,
   document_id: number,
+  own: boolean,
 ): Promise<{ document: OpenDocument; store: WorkStore }> {
   const path = { project_id, document_id };
   resumeUnsaved(user);
   const earlier = stores.get(keyOf(user, document_id));
   await earlier?.saved();
   for (const [key, store] of stores) if (store.getState().status === "saved") stores.delete(key);
-  const document = await answer(api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path } }));
+  const document = await answer(
+    api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path, query: { own } } }),
+  );
   const store = new WorkStore(user, path, document.work);
   if (earlier?.getState().status === "failing")
     store.resume(kept(user).filter((change) => change.document === document_id));

@@ -1,6 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
-import { Link } from "wouter";
+import { Link, useSearchParams } from "wouter";
 
 import { answer, api } from "../../api/client";
 import type { components } from "../../api/schema";
@@ -9,15 +8,20 @@ import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
 
 type Row = components["schemas"]["DocumentRow"];
-type State = "unfinished" | "gold";
+
+const STATES = ["unfinished", "gold"] as const;
 
 export function DocumentList({ project }: { project: Project }) {
   const { counts, role } = project;
-  const [chosen, choose] = useState<{ state?: State; search: string; page: number }>({ search: "", page: 1 });
+  // Kept in the address, so that Back from a document returns to the same list.
+  const [address, setAddress] = useSearchParams();
+  const usualState = counts.gold > 0 && counts.gold === counts.documents ? "gold" : "unfinished";
   const query = {
-    ...chosen,
-    state: chosen.state ?? (counts.gold > 0 && counts.gold === counts.documents ? "gold" : "unfinished"),
+    state: STATES.find((state) => state === address.get("state")) ?? usualState,
+    search: address.get("search") ?? "",
+    page: Number(address.get("page")) || 1,
   };
+  const choose = (next: typeof query) => setAddress({ ...next, page: String(next.page) }, { replace: true });
   const list = useQuery({
     queryKey: ["project", project.id, "documents", query],
     queryFn: () =>
@@ -31,7 +35,7 @@ export function DocumentList({ project }: { project: Project }) {
     <section className="card documents" aria-label={t.project.counts.documents}>
       <div className="spread">
         <div className="tabs">
-          {(["unfinished", "gold"] as const).map((state) => (
+          {STATES.map((state) => (
             <button
               key={state}
               aria-pressed={query.state === state}
@@ -44,6 +48,7 @@ export function DocumentList({ project }: { project: Project }) {
         <input
           type="search"
           maxLength={200}
+          defaultValue={query.search}
           aria-label={t.documents.search}
           placeholder={t.documents.search}
           onChange={(event) => choose({ ...query, search: event.currentTarget.value, page: 1 })}

@@ -27,7 +27,7 @@ export function ExportCard({ project, jobs }: { project: number; jobs: Job[] }) 
         <button disabled={start.isPending}>{t.export.start}</button>
       </Form>
       <Problem error={start.error} />
-      <JobRows project={project} jobs={jobs} kind="export" />
+      <JobRows project={project} jobs={jobs} kind="export" newest={3} />
     </section>
   );
 }

@@ -1,6 +1,7 @@
 import { useOpenNext, useProject } from "../../api/projects";
 import type { Project, User } from "../../api/types";
 import { Header } from "../../components/Header";
+import { Problem } from "../../components/Problem";
 import { Unready } from "../../components/Unready";
 import { language, t } from "../../i18n";
 import { DocumentList } from "./DocumentList";
@@ -22,7 +23,7 @@ export function ProjectPage({ user, id }: { user: User; id: number }) {
 
 function Overview({ user, project }: { user: User; project: Project }) {
   const isManager = project.role === "manager";
-  const jobs = useJobs(project.id, isManager);
+  const { jobs, error } = useJobs(project.id, isManager);
   const openNext = useOpenNext(project.id);
   const counts = { ...project.counts, waiting: project.counts.documents - project.counts.gold };
   return (
@@ -41,6 +42,7 @@ function Overview({ user, project }: { user: User; project: Project }) {
           {t.project.annotate}
         </button>
       </div>
+      <Problem error={error} />
       {isManager ? (
         <div className="overview">
           <div className="column">

@@ -12,8 +12,8 @@ export const isActive = (job: Job) => job.state === "queued" || job.state === "r
 export const refreshJobs = (project: number) => queries.invalidateQueries({ queryKey: ["jobs", project] });
 
 /** The project's recent jobs, newest first. What the page shows of the project follows their results. */
-export function useJobs(project: number, enabled: boolean): Job[] {
-  const { data: jobs = [] } = useQuery({
+export function useJobs(project: number, enabled: boolean): { jobs: Job[]; error: Error | null } {
+  const { data: jobs = [], failureReason } = useQuery({
     queryKey: ["jobs", project],
     queryFn: () => answer(api.GET("/api/projects/{project_id}/jobs", inProject(project))),
     refetchInterval: ({ state }) => (state.data?.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
@@ -23,5 +23,5 @@ export function useJobs(project: number, enabled: boolean): Job[] {
   useEffect(() => {
     if (results) void queries.invalidateQueries({ queryKey: ["project", project] });
   }, [project, results]);
-  return jobs;
+  return { jobs, error: failureReason };
 }
