@@ -1,12 +1,14 @@
 """A text and its annotation, exactly as one line of the `jsonl` format holds them."""
 
 from enum import StrEnum
+from functools import partial
+from operator import is_
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 T = TypeVar("T")
-Omissible = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+Omissible = Annotated[T | None, Field(exclude_if=partial(is_, None))]
 
 Name = Annotated[str, Field(min_length=1)]
 

@@ -1,5 +1,6 @@
 """The `eventx` command. Each subcommand imports Django or torch only when it runs."""
 
+import gc
 import sys
 from typing import Any
 
@@ -7,6 +8,8 @@ import click
 
 from eventx.messages import EventXError
 from eventx_site.commands import files, models, projects, site
+
+YOUNG_OBJECTS = 50_000
 
 
 class Commands(click.Group):
@@ -62,3 +65,5 @@ def main() -> None:
     Data lives in EVENTX_HOME. DATABASE_URL and CELERY_BROKER_URL switch to Postgres and Redis.
     Django's own commands work too, such as `changepassword USER`.
     """
+    # A corpus is millions of small objects with no cycles, which the default setting scans over and over.
+    gc.set_threshold(YOUNG_OBJECTS)
