@@ -20,7 +20,7 @@ export function Palette({ display, selection, inert }: PaletteProps & { inert: b
             key={choice.id}
             style={coloured(choice)}
             title={choice.guideline ? say(choice.guideline) : undefined}
-            disabled={!choices.length}
+            disabled={!choices.some(({ kind }) => kind === choice.kind)}
             aria-pressed={item?.kind === choice.kind && item.type === choice.id}
             onClick={() => selection.choose(choice)}
           >
