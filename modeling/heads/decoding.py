@@ -103,7 +103,10 @@ class Decoder:
             return
         vectors, rows = scorer.read(reading.vectors, entities), reading.spans.rows_by_id()
         keys = self.calibration.chances("key", scorer.score_keys(vectors))
-        records = (keys > self.span_threshold).nonzero()
+        is_plausible = keys > self.span_threshold
+        # A record is only as likely as the mention that is its key.
+        keys = keys * is_plausible * torch.tensor([[mention.confidence or 1] for mention in entities.first_mentions])
+        records = (is_plausible & ((keys > MORE_LIKELY_THAN_NOT) | (keys == keys.max()))).nonzero()
         event_types, roles = self.heads.labels.names("event"), self.heads.labels.names("argument")
         for record in records:  # one at a time, since each is set against every mention of the document
             key, number = record.tolist()
