@@ -4,6 +4,10 @@ from tests.browser.editor_page import EditorPage
 from tests.corpora import QUAKE, SAMPLE, as_jsonl
 from tests.real_site import Api, Site, site_environment
 
+# In the page, because on a busy machine a key sent from outside could arrive after the pause.
+FINISH_TOO_SOON = """document.querySelector('.header .primary').disabled
+    && dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', code: 'Enter', ctrlKey: true}))"""
+
 
 def test_the_sample_project_can_be_trained_and_annotated(page, api, site):
     page.goto(site.url)
@@ -14,7 +18,7 @@ def test_the_sample_project_can_be_trained_and_annotated(page, api, site):
     page.get_by_role("button", name="Annotate", exact=True).click()
     EditorPage(page).finish()
     expect(page.locator(".text")).to_be_visible()
-    page.keyboard.press("Control+Enter")  # too soon to be meant for this document
+    page.evaluate(FINISH_TOO_SOON)
     for _ in range(3):
         EditorPage(page).finish()
     expect(page.get_by_role("alert")).to_contain_text("No document is waiting")

@@ -133,7 +133,7 @@ def export_gold(page, folder, corrected, screenshot):
         exports.get_by_role("button", name="Export").click()
         expect(exports).to_contain_text(f"exported as {name}: 203")
         with page.expect_download() as download:
-            exports.get_by_role("link", name="Download").click()
+            exports.get_by_role("link", name="Download").first.click()
         download.value.save_as(folder / download.value.suggested_filename)
     screenshot(page, "loop-9-exported")
     scores = reference_scores(CEC / "train.jsonl", folder / "CEC.jsonl")
