@@ -45,7 +45,7 @@ def save_revision(
 @transaction.atomic
 def finish(*, document: Document, user: User, work_id: int | None, based_on: int) -> Work:
     """The first work to be finished is the document's gold. A later one is kept beside it."""
-    selectors.work_to_open(document, user)
+    selectors.work_to_open(document, user)  # refuses those who may not open the document
     document, work = _lock(document, user, work_id)
     if based_on != work.revision:
         raise ConflictError(STALE)

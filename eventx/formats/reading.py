@@ -35,11 +35,10 @@ def read_records(
         done, total = 0, sum(source.size for source in sources)
         for source in sources:
             text = _text(source, report)
-            may_hold_nul = text is not None and ("\0" in text or "\\u0000" in text or "<U+0000>" in text)
             lines = text.count("\n") + 1 if text else 1
             for record in _reader(source, text)(source, text, report) if text is not None else ():
                 progress(READING, done + source.size * min(record.place.line or 0, lines) // lines, total)
-                if _is_sound(record, report, may_hold_nul):
+                if _is_sound(record, report):
                     count += 1
                     yield merge_repeats(record, report)
             done += source.size
@@ -71,10 +70,10 @@ def _reader(source: Source, text: str) -> Reader:
     return READERS.get(source.suffix) or (bio.read if bio.looks_like_bio(text) else plain.read)
 
 
-def _is_sound(record: Record, report: Report, may_hold_nul: bool) -> bool:
+def _is_sound(record: Record, report: Report) -> bool:
     document = record.document
     faults = [*text_faults(document.text), *item_faults(document.text, record.items)]
-    if may_hold_nul and has_nul(document.model_dump_json()):
+    if has_nul(document.model_dump_json()):
         faults.append(Message("it holds a NUL character, which is not text", "含有空字符（NUL），不是文本"))
     for fault in faults:
         report.fault(record.place, fault)

@@ -21,9 +21,8 @@ MORE_LIKELY_THAN_NOT = 0.5
 
 @dataclass(frozen=True)
 class Link:
-    """Between rows of a reading's spans."""
+    """To a row of a reading's spans."""
 
-    source: int
     target: int
     label: str
     chance: float
@@ -48,10 +47,9 @@ class Decoder:
             return items
         reading = self.heads.read_spans(states, spans, layout)
         links = {kind: self._links(kind, scores) for kind, scores in self.heads.score_links(reading).items()}
-        items += self._arguments(links.get("argument", []), reading, may_add_events=given is None)
-        items += (
-            _link_item("relation", spans.items[link.source][0], link, spans) for link in links.get("relation", [])
-        )
+        items += self._arguments(links.get("argument", {}), reading, may_add_events=given is None)
+        for row, own in links.get("relation", {}).items():
+            items += (_link_item("relation", spans.items[row][0], link, spans) for link in own)
         if self.heads.record_scorer:
             items += self._records(self.heads.record_scorer, reading)
         return items
@@ -75,19 +73,18 @@ class Decoder:
                     confidence=round(chances[index] * float(types[index, number]), 3),
                 )
 
-    def _links(self, kind: Kind, scores: LinkScores) -> list[Link]:
+    def _links(self, kind: Kind, scores: LinkScores) -> dict[int, list[Link]]:
+        """By the row of their source."""
         chances, names = self.calibration.chances(kind, scores.logits), self.heads.labels.names(kind)
-        return [
-            Link(int(scores.sources[pair]), int(scores.targets[pair]), names[label], float(chances[pair, label]))
-            for pair, label in (_best_and_likely(chances) & (chances > self.link_threshold)).nonzero().tolist()
-        ]
+        links: dict[int, list[Link]] = defaultdict(list)
+        for pair, label in (_best_and_likely(chances) & (chances > self.link_threshold)).nonzero().tolist():
+            link = Link(int(scores.targets[pair]), names[label], float(chances[pair, label]))
+            links[int(scores.sources[pair])].append(link)
+        return links
 
-    def _arguments(self, links: list[Link], reading: Reading, *, may_add_events: bool) -> Iterator[Item]:
+    def _arguments(self, links: dict[int, list[Link]], reading: Reading, *, may_add_events: bool) -> Iterator[Item]:
         """Arguments that belong apart go to separate events on their trigger."""
-        by_trigger: dict[int, list[Link]] = defaultdict(list)
-        for link in links:
-            by_trigger[link.source].append(link)
-        for row, own in by_trigger.items():
+        for row, own in links.items():
             events = list(reading.spans.items[row])
             groups = split_arguments(self.heads.splitter, self.calibration, reading, {link.target for link in own})
             for number in range(len(events), len(groups)) if may_add_events else ():
@@ -118,7 +115,7 @@ class Decoder:
             yield event
             is_best = cells == cells.amax(1, keepdim=True)
             for role, entity in (is_best & (cells > self.link_threshold)).nonzero().tolist():
-                link = Link(-1, rows[entities.first_mentions[entity].id], roles[role], float(cells[role, entity]))
+                link = Link(rows[entities.first_mentions[entity].id], roles[role], float(cells[role, entity]))
                 yield _link_item("argument", event, link, reading.spans)
 
 
