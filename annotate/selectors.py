@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from annotate.errors import ForbiddenError
 from annotate.models import Document, Project, Role, Split, Suggestion, User, Work
-from annotate.models.work import ITEMS
 from eventx import document as values
-from eventx.items import Item, assemble
+from eventx.items import assemble
 from eventx.messages import Message
+from eventx.suggestions import Suggestions
 
 PAGE_OF_GOLD = 200
 CLAIM_LAPSES_AFTER = timedelta(hours=24)
@@ -97,9 +97,7 @@ def work_to_open(document: Document, user: User, *, own: bool = False) -> Work |
     return work
 
 
-def suggestions_for(document: Document) -> list[Item]:
-    if document.gold_id or document.split == Split.EVALUATION:
-        return []
-    return ITEMS.validate_python(
-        Suggestion.objects.filter(document=document).values_list("items", flat=True).first() or []
-    )
+def suggestions_for(document: Document) -> Suggestions:
+    is_open = not document.gold_id and document.split != Split.EVALUATION
+    stored = is_open and Suggestion.objects.filter(document=document).values("items", "runners_up").first()
+    return Suggestions.model_validate(stored) if stored else Suggestions(items=[])

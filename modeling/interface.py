@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from eventx.document import Document, Layer
-from eventx.items import Item, assemble
+from eventx.items import assemble
 from eventx.messages import Progress, no_progress
 from eventx.schema import Schema
+from eventx.suggestions import Suggestions
 
 
 class Model(ABC):
@@ -18,7 +19,7 @@ class Model(ABC):
     def learn(
         cls, train: Sequence[Document], dev: Sequence[Document], schema: Schema, settings: Any, progress: Progress
     ) -> Self:
-        """`dev`, which may be empty, is for calibration and never for the weights."""
+        """`dev`, which may be empty, is for calibration and thresholds, and never for the weights."""
 
     @classmethod
     @abstractmethod
@@ -34,22 +35,24 @@ class Model(ABC):
 
     @abstractmethod
     def suggest(
-        self, documents: Iterable[Document], *, given_spans: bool = False, progress: Progress = no_progress
-    ) -> Iterator[list[Item]]:
-        """Each document's items, with confidences. `given_spans` keeps its mentions and triggers, and links those.
-
-        An item's id depends only on what it says, so that a rejection outlives the model.
-        """
+        self,
+        documents: Iterable[Document],
+        *,
+        given_spans: bool = False,
+        with_runners_up: bool = False,
+        progress: Progress = no_progress,
+    ) -> Iterator[Suggestions]:
+        """Each document's items, with confidences. `given_spans` keeps its mentions and triggers, and links those."""
 
     def predict(
         self, documents: Iterable[Document], *, given_spans: bool = False, progress: Progress = no_progress
     ) -> Iterator[Document]:
         documents, ahead = tee(documents)
         suggestions = self.suggest(ahead, given_spans=given_spans, progress=progress)
-        for document, items in zip(documents, suggestions, strict=True):
+        for document, suggested in zip(documents, suggestions, strict=True):
             span_layers = {Layer.MENTIONS, Layer.EVENTS}
             given = span_layers.intersection(document.layers) if given_spans else set()
-            yield assemble(document, items, given.union(self.layers))
+            yield assemble(document, suggested.items, given.union(self.layers))
 
     def annotate(self, texts: Iterable[str]) -> list[Document]:
         return list(self.predict(Document(id=str(number), text=text) for number, text in enumerate(texts, 1)))

@@ -13,7 +13,7 @@ from eventx.schema import Schema
 from eventx.schema_inference import infer_schema
 from modeling.interface import Model
 from modeling.manifest import read_manifest
-from modeling.settings import QuickSettings, Settings
+from modeling.settings import HeadSettings, JointSettings, Settings
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,10 @@ class Entry:
         return model_class
 
 
+DEFAULT_MODEL = "joint"
 MODELS = {
-    "quick": Entry("modeling.quick:QuickModel", QuickSettings, trains_in_seconds=True),
+    "joint": Entry("modeling.joint:JointModel", JointSettings, trains_in_seconds=False),
+    "quick": Entry("modeling.quick:QuickModel", HeadSettings, trains_in_seconds=True),
 }
 
 

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import TypeVar
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from eventx.messages import Message, Progress
+from modeling.checkpoints import Checkpoint
 
 Batch = TypeVar("Batch")
 
@@ -40,26 +41,31 @@ def one_thread() -> Iterator[None]:
 def fit(
     network: nn.Module,
     batches: Sequence[Batch],
-    loss: Callable[[Batch], Tensor],
+    backpropagate: Callable[[Batch], None],
     *,
     steps: int,
     learning_rates: Mapping[nn.Module, float],
     seed: int,
     progress: Progress,
+    checkpoint: Checkpoint | None = None,
 ) -> None:
-    """`learning_rates` gives the peak rate of each part of `network` that learns."""
+    """`learning_rates` gives the peak rate of each part of `network` that learns.
+
+    Resumed from a checkpoint, it ends with the same weights as if it had never stopped.
+    """
     groups = [{"params": list(part.parameters()), "lr": rate} for part, rate in learning_rates.items()]
     optimizer = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / (WARM_UP_SHARE * steps), 1 - step / steps)
-    )
+    done = checkpoint.restore(network, optimizer) if checkpoint else 0
     network.train()
-    for step, batch in enumerate(islice(_shuffled_forever(batches, seed), steps), 1):
-        loss(batch).backward()
+    for step, batch in enumerate(islice(_shuffled_forever(batches, seed), done, steps), done + 1):
+        for group, peak in zip(optimizer.param_groups, learning_rates.values(), strict=True):
+            group["lr"] = peak * min(step / (WARM_UP_SHARE * steps), 1 - (step - 1) / steps)
+        backpropagate(batch)
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
-        schedule.step()
         optimizer.zero_grad()
+        if checkpoint and (checkpoint.is_due or step == steps):
+            checkpoint.save(network, optimizer, step)
         progress(TRAINING, step, steps)
     network.eval()
 

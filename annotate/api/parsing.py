@@ -14,6 +14,7 @@ from eventx.integrity import has_nul
 from eventx.items import Item
 from eventx.messages import EventXError, Message
 from eventx.schema import Schema
+from eventx.suggestions import RunnersUp
 
 MAX_JSON_BYTES = 20 * 1024**2
 
@@ -74,6 +75,11 @@ class ItemField(ValueField):
 @_described_by(Change)
 class ChangeField(ValueField):
     model = Change
+
+
+@_described_by(RunnersUp)
+class RunnersUpField(ValueField):
+    model = RunnersUp
 
 
 @_described_by(Schema)

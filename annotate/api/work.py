@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from annotate import selectors
 from annotate.api.access import MemberView
-from annotate.api.parsing import ChangeField, ItemField, Shape
+from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape
 from annotate.models import Document, Split
 from annotate.services import work as work_services
 
@@ -34,6 +34,7 @@ class OpenDocumentSerializer(Shape):
     other_claimant = serializers.CharField(allow_null=True, help_text="Someone else who is working on it.")
     work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
     suggestions = serializers.ListField(child=ItemField())
+    runners_up = RunnersUpField()
 
 
 class OpeningSerializer(Shape):
@@ -77,6 +78,7 @@ class DocumentView(WorkView):
         document = self.document()
         work = selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request))
         own_works = document.works.filter(annotator=self.user)
+        suggestions = selectors.suggestions_for(document)
         opened = {
             "id": document.id,
             "name": document.name,
@@ -87,7 +89,8 @@ class DocumentView(WorkView):
             "work": work,
             "has_other_own_work": work is not None and work.annotator_id != self.user.id and own_works.exists(),
             "other_claimant": selectors.other_claimant(document, self.user),
-            "suggestions": selectors.suggestions_for(document),
+            "suggestions": suggestions.items,
+            "runners_up": suggestions.runners_up,
         }
         return Response(OpenDocumentSerializer(opened).data)
 

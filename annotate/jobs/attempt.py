@@ -11,7 +11,8 @@ from dataclasses import asdict
 from typing import Self
 
 from django.db import DatabaseError, IntegrityError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotate.models import Job
@@ -45,6 +46,7 @@ class Attempt:
                 claimed = Job.objects.filter(id=job_id, state=Job.State.QUEUED).update(
                     state=Job.State.RUNNING,
                     attempts=F("attempts") + 1,
+                    started_at=Coalesce("started_at", Value(timezone.now())),
                     worker=worker_name(os.getpid()),
                     heartbeat_at=timezone.now(),
                 )

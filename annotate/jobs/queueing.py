@@ -23,8 +23,8 @@ ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
 def enqueue(
     project: Project, kind: str, queue: str, parameters: dict[str, Any], by: User | None = None, *, merge: bool = False
 ) -> Job:
-    waiting = project.jobs.filter(kind=kind, state=Job.State.QUEUED, parameters=parameters).first() if merge else None
-    if waiting:
+    unstarted = project.jobs.filter(kind=kind, state=Job.State.QUEUED, started_at=None)
+    if merge and (waiting := unstarted.filter(parameters=parameters).first()):
         return waiting
     job = project.jobs.create(kind=kind, queue=queue, parameters=parameters, created_by=by)
     transaction.on_commit(partial(send, job))

@@ -53,7 +53,11 @@ def run_attempt(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
             cause = f"{type(error).__name__}: {error}"
             attempt.end(Job.State.FAILED, Message(f"The job failed: {cause}", f"任务失败：{cause}"))
     # A job like this one could not be claimed while it ran.
-    if waiting := job.project.jobs.filter(kind=job.kind, state=Job.State.QUEUED).order_by("id").first():
+    if (
+        waiting := job.project.jobs.filter(kind=job.kind, queue=job.queue, state=Job.State.QUEUED)
+        .order_by("id")
+        .first()
+    ):
         send(waiting)
 
 

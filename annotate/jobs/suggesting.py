@@ -1,15 +1,11 @@
 """Pre-annotate with the live model, and so reorder the queue. Nothing here touches a person's work."""
 
-from django.core.files.storage import default_storage
-
 from annotate import selectors
 from annotate.jobs.attempt import Attempt
-from annotate.jobs.stored_files import fetch, scratch_folder
+from annotate.jobs.stored_models import fetch_model
 from annotate.models import Document, Job, ModelVersion, Suggestion
-from annotate.models.work import ITEMS
 from annotate.services.learning import start_suggesting
 from eventx.messages import Message
-from modeling import load_model
 from modeling.interface import Model
 from modeling.selection import uncertainty
 
@@ -23,7 +19,7 @@ def suggest(attempt: Attempt) -> None:
     assert version, "a project never loses its live model"
     stale = selectors.open_to_suggestions(project).exclude(suggestion__model=version)
     ids = list(stale.order_by("-uncertainty", "id").values_list("id", flat=True))
-    model, done = _load(version), 0
+    model, done = fetch_model(version), 0
     while done < len(ids):
         attempt.progress(SUGGESTING, done, len(ids))
         step = ids[done : done + DOCUMENTS_PER_STEP]
@@ -45,20 +41,15 @@ def suggest(attempt: Attempt) -> None:
 
 def _suggest_for(documents: list[Document], model: Model, version: ModelVersion, attempt: Attempt) -> None:
     suggestions = []
-    for document, items in zip(
-        documents, model.suggest((d.unlabelled() for d in documents), progress=attempt.progress), strict=True
-    ):
-        document.uncertainty = uncertainty(items)
-        suggestions.append(Suggestion(document=document, model=version, items=ITEMS.dump_python(items)))
+    made = model.suggest((d.unlabelled() for d in documents), with_runners_up=True, progress=attempt.progress)
+    for document, own in zip(documents, made, strict=True):
+        document.uncertainty = uncertainty(own.items)
+        suggestions.append(Suggestion(document=document, model=version, **own.model_dump()))
     with attempt.writing():
         Suggestion.objects.bulk_create(
-            suggestions, update_conflicts=True, unique_fields=["document"], update_fields=["model", "items"]
+            suggestions,
+            update_conflicts=True,
+            unique_fields=["document"],
+            update_fields=["model", "items", "runners_up"],
         )
         Document.objects.bulk_update(documents, ["uncertainty"])
-
-
-def _load(version: ModelVersion) -> Model:
-    with scratch_folder() as folder:
-        for name in default_storage.listdir(version.folder)[1]:
-            fetch(f"{version.folder}/{name}", folder / name)
-        return load_model(folder)

@@ -1,35 +1,37 @@
 """Train a model on a project's gold, score it on the evaluation set, and make it live."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from uuid import uuid4
 
 from django.db.models import Max
 
 from annotate import selectors
 from annotate.jobs.attempt import Attempt
-from annotate.jobs.stored_files import delete_folder, scratch_folder, store
-from annotate.models import Job, Project, Split
+from annotate.jobs.stored_models import fetch_model, prune_models, store_model
+from annotate.models import Job, ModelVersion, Project, Split
 from annotate.services.learning import start_suggesting
+from eventx.document import Document
+from eventx.effort import edits_per_document
 from eventx.messages import Message
 from eventx.scoring import score
 from modeling import train_model
 from modeling.interface import Model
+from modeling.registry import MODELS
 
-MODELS_KEPT = 20
-SCORING = Message("Scoring on the evaluation set", "正在评测集上评分")
+SCORING = Message("Scoring", "正在评分")
+DEV_TO_COMPARE_ON = 100
 
 
 def train(attempt: Attempt) -> None:
     project, name = attempt.project, attempt.job.parameters["model"]
-    gold = {split: list(selectors.labelled(selectors.gold(project).filter(split=split))) for split in Split}
+    # A second attempt must see what the first did, to find its checkpoint.
+    finished = selectors.gold(project).filter(gold__finished_at__lte=attempt.job.started_at)
+    gold = {split: list(selectors.labelled(finished.filter(split=split))) for split in Split}
     schema, evaluation = project.schema(), gold[Split.EVALUATION]
     model = train_model(name, gold[Split.TRAIN], gold[Split.DEV], schema=schema, progress=attempt.progress)
-    predictions = []
-    for prediction in model.predict(evaluation, progress=attempt.progress):
-        predictions.append(prediction)
-        attempt.progress(SCORING, len(predictions), len(evaluation))
-    scores = {measure: asdict(figures) for measure, figures in score(evaluation, predictions, schema).items()}
-    folder = _store(model)
+    scores = score(evaluation, _predict(model, evaluation, attempt), schema)
+    better = _better_live_model(model, gold[Split.DEV][-DEV_TO_COMPARE_ON:], len(gold[Split.TRAIN]), attempt)
+    folder = store_model(model)
     with attempt.writing():
         Project.objects.select_for_update().get(id=project.id)
         version = project.model_versions.create(
@@ -38,23 +40,39 @@ def train(attempt: Attempt) -> None:
             folder=folder,
             trained_on=len(gold[Split.TRAIN]),
             evaluated_on=len(evaluation),
-            scores=scores,
+            scores={measure: asdict(figures) for measure, figures in scores.items()},
         )
-        Project.objects.filter(id=project.id).update(live_model=version)
-        attempt.end(
-            Job.State.DONE,
-            Message(f"Model {version.number} is live.", f"模型 {version.number} 已启用。"),
-        )
-        start_suggesting(project=project)
-    for old in project.model_versions.exclude(folder="").order_by("-number")[MODELS_KEPT:]:
-        delete_folder(old.folder)
-        project.model_versions.filter(id=old.id).update(folder="")
+        if not better:
+            Project.objects.filter(id=project.id).update(live_model=version)
+            start_suggesting(project=project)
+        attempt.end(Job.State.DONE, _outcome(version, better))
+    prune_models(project)
 
 
-def _store(model: Model) -> str:
-    stored_folder = f"models/{uuid4().hex}"
-    with scratch_folder() as folder:
-        model.save(folder)
-        for file in folder.iterdir():
-            store(file, f"{stored_folder}/{file.name}")
-    return stored_folder
+def _better_live_model(model: Model, dev: Sequence[Document], trained_on: int, attempt: Attempt) -> ModelVersion | None:
+    """Retraining that nobody asked for must not displace a model that took long to train, unless it does better."""
+    live = Project.objects.get(id=attempt.project.id).live_model
+    if not live or attempt.job.created_by_id or MODELS[live.name].trains_in_seconds:
+        return None
+    if not dev:
+        return live if trained_on < 2 * live.trained_on else None
+    schema = attempt.project.schema()
+    new, old = (edits_per_document(dev, _predict(own, dev, attempt), schema) for own in (model, fetch_model(live)))
+    return live if old <= new else None
+
+
+def _predict(model: Model, documents: Sequence[Document], attempt: Attempt) -> list[Document]:
+    predictions = []
+    for prediction in model.predict(documents, progress=attempt.progress):
+        predictions.append(prediction)
+        attempt.progress(SCORING, len(predictions), len(documents))
+    return predictions
+
+
+def _outcome(version: ModelVersion, better: ModelVersion | None) -> Message:
+    if better:
+        return Message(
+            f"Model {version.number} did not prove better than model {better.number}, which stays live.",
+            f"模型 {version.number} 未胜过模型 {better.number}，仍使用后者。",
+        )
+    return Message(f"Model {version.number} is live.", f"模型 {version.number} 已启用。")

@@ -29,6 +29,7 @@ class Job(models.Model):
     parameters = models.JSONField(default=dict)
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    started_at = models.DateTimeField(null=True, help_text="Of its first attempt.")
     finished_at = models.DateTimeField(null=True)
 
     attempts = models.PositiveIntegerField(default=0, help_text="Also the token that each write must show.")

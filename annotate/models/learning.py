@@ -24,3 +24,4 @@ class Suggestion(models.Model):
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="suggestion")
     model = models.ForeignKey(ModelVersion, models.CASCADE, related_name="suggestions")
     items = models.JSONField()
+    runners_up = models.JSONField(default=dict)

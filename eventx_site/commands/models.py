@@ -17,7 +17,7 @@ from eventx.scoring import score
 from eventx_site.commands import terminal
 from modeling import load_model, train_model
 from modeling.manifest import MANIFEST_FILE
-from modeling.registry import MODELS, parse_settings
+from modeling.registry import DEFAULT_MODEL, MODELS, parse_settings
 
 PREDICTING = Message("Predicting", "正在预测")
 
@@ -28,7 +28,10 @@ def _settings_help() -> str:
         lines += ["", "\b", f"Settings of {name}:"]  # \b keeps click from rewrapping them
         for key, default in entry.settings().model_dump(mode="json").items():
             shown = str(default).replace(" ", "") if isinstance(default, list) else default
-            lines += [f"  {key}={shown}", f"      {entry.settings.model_fields[key].description}"]
+            lines += [
+                f"  {key}" if default is None else f"  {key}={shown}",
+                f"      {entry.settings.model_fields[key].description}",
+            ]
     return "\n".join(lines)
 
 
@@ -49,9 +52,18 @@ def _parse_assignments(
 
 @click.command(epilog=_settings_help())
 @click.argument("path", type=terminal.EXISTING_PATH)
-@click.option("--dev", type=terminal.EXISTING_PATH, help="Labelled documents for calibration, kept out of training.")
 @click.option(
-    "--model", "name", type=click.Choice(list(MODELS)), default="quick", show_default=True, help="The model to train."
+    "--dev",
+    type=terminal.EXISTING_PATH,
+    help="Labelled documents for calibration and thresholds, kept out of training.",
+)
+@click.option(
+    "--model",
+    "name",
+    type=click.Choice(list(MODELS)),
+    default=DEFAULT_MODEL,
+    show_default=True,
+    help="The model to train.",
 )
 @terminal.output_option("The folder to save the model in.")
 @click.option(

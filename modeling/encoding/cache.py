@@ -3,23 +3,16 @@
 import hashlib
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
-from torch import Tensor
 
 from eventx.home import home
+from modeling.encoding.encoder import Encoded
 
 DEFAULT_GIGABYTES = 8
-
-
-@dataclass(frozen=True)
-class Encoded:
-    offsets: Tensor  # [tokens, 2], in characters
-    states: Tensor  # [tokens, width]
 
 
 class StateCache:

@@ -1,54 +1,81 @@
-"""Run a frozen encoder in the fastest number format that this machine has."""
+"""Run an encoder's fixed weights in the fastest number format that this machine has."""
 
-import warnings
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 Precision = Literal["fp32", "bf16", "int8"]
 
+# Without VNNI, pairs of products are summed in 16 bits, which 8-bit weights would overflow.
+LARGEST_WEIGHT = 63
+LARGEST_INPUT = 127
+INPUT_ZERO = 128
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+class Hardware(NamedTuple):
+    device: torch.device
+    precision: Precision
 
 
-def fastest_precision(device: torch.device) -> Precision:
-    if device.type == "cuda":
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
-    # Emulated bf16 is six times slower than fp32, so it needs the instructions.
-    features = torch.cpu.get_capabilities()
-    if features.get("avx512_bf16") or features.get("amx_bf16"):
-        return "bf16"
-    return "int8" if features.get("avx2") else "fp32"
+def choose_hardware(wanted: Precision | Literal["auto"]) -> Hardware:
+    if torch.cuda.is_available() and wanted != "int8":
+        fastest: Precision = "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
+        return Hardware(torch.device("cuda"), fastest if wanted == "auto" else wanted)
+    fastest = "int8" if torch.cpu.get_capabilities().get("avx2") else "fp32"
+    return Hardware(torch.device("cpu"), fastest if wanted == "auto" else wanted)
+
+
+class Int8Matrix:
+    """Each token is scaled alone, so an outlying one costs the others no precision, and batching changes nothing."""
+
+    def __init__(self, weight: Tensor) -> None:
+        self._scales = weight.abs().amax(1).clamp(min=1e-12) / LARGEST_WEIGHT
+        self._zeros = torch.zeros(len(weight), dtype=torch.long)
+        whole = (weight / self._scales[:, None]).round().to(torch.int8).contiguous()
+        self._packed = torch.ops.onednn.qlinear_prepack(whole, None)
+
+    def multiply(self, rows: Tensor) -> Tensor:
+        """[..., inputs] -> [..., outputs]."""
+        scale = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-20) / LARGEST_INPUT
+        whole = torch.addcdiv(torch.tensor(INPUT_ZERO + 0.5), rows, scale).to(torch.uint8)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            whole, 1.0, INPUT_ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return product.mul_(scale)
 
 
 class Int8Linear(nn.Module):
-    """An int8 linear layer that scales each token alone.
+    """Its weights are fixed. With `passes_gradients`, the layers below it can learn, also at int8's speed."""
 
-    Torch scales a whole batch at once, so one outlying token costs all the others their precision.
-    """
-
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, *, passes_gradients: bool = False) -> None:
         super().__init__()
-        self.bias = linear.bias
-        linear.register_parameter("bias", None)
-        with warnings.catch_warnings(action="ignore"):  # deprecated, which is why torch is pinned
-            from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
-
-            self.product = quantize_dynamic(nn.Sequential(linear), {nn.Linear: per_channel_dynamic_qconfig})
+        self.bias = None if linear.bias is None else linear.bias.detach().clone()
+        self.matrix = Int8Matrix(linear.weight.detach())
+        self.transposed = Int8Matrix(linear.weight.detach().T) if passes_gradients else None
 
     def forward(self, states: Tensor) -> Tensor:
-        scale = states.abs().amax(-1, keepdim=True).clamp_(min=1e-6)
-        product: Tensor = self.product(states / scale)
-        return product.mul_(scale) if self.bias is None else torch.addcmul(self.bias, product, scale)
+        product: Tensor = _Int8Product.apply(states, self) if states.requires_grad else self.matrix.multiply(states)
+        return product if self.bias is None else product.add_(self.bias)
 
 
-def convert(network: nn.Module, precision: Precision) -> None:
-    if precision == "bf16":
-        network.to(torch.bfloat16)
-    elif precision == "int8":
-        for parent in list(network.modules()):
-            for name, child in parent.named_children():
-                if isinstance(child, nn.Linear):
-                    setattr(parent, name, Int8Linear(child))
+class _Int8Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, states: Tensor, layer: Int8Linear) -> Tensor:
+        context.transposed = layer.transposed
+        return layer.matrix.multiply(states)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        return context.transposed.multiply(gradient), None
+
+
+def linear_layers(network: nn.Module) -> dict[str, nn.Linear]:
+    return {name: module for name, module in network.named_modules() if isinstance(module, nn.Linear)}
+
+
+def convert(network: nn.Module, hardware: Hardware, *, passes_gradients: bool = False) -> None:
+    if hardware.precision == "int8":
+        for name, linear in linear_layers(network).items():
+            network.set_submodule(name, Int8Linear(linear, passes_gradients=passes_gradients))
+    network.to(hardware.device, torch.bfloat16 if hardware.precision == "bf16" else torch.float32)

@@ -8,9 +8,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import logging
+from transformers.utils import is_flash_attn_2_available, logging
 
 from eventx.messages import EventXError, Message
+from modeling.encoding.precision import Hardware, convert
 
 PLAIN_PUNCTUATION = {"“": '"', "”": '"', "‘": "'", "’": "'", "—": "-", "―": "-"}
 MAX_WINDOW = 400
@@ -27,6 +28,9 @@ class Tokenizer:
         self._tokenizer = tokenizer
         self._vocabulary = tokenizer.get_vocab()
         self._fold = cache(self._known_form)
+        self._before, self._after = tokenizer("")["input_ids"]
+        self._padding: int = tokenizer.pad_token_id
+        self.mask_id: int = tokenizer.mask_token_id
         # Room for the special tokens, and for the two positions that RoBERTa reserves.
         self.max_window = min(MAX_WINDOW, max_positions - 4)
 
@@ -37,9 +41,8 @@ class Tokenizer:
 
     def batch(self, windows: list[list[int]]) -> tuple[Tensor, Tensor]:
         """Ids and their mask, each [batch, length], with one special token before each window and one after."""
-        before, after = self._tokenizer("")["input_ids"]
-        rows = [torch.tensor([before, *window, after]) for window in windows]
-        ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self._tokenizer.pad_token_id)
+        rows = [torch.tensor([self._before, *window, self._after]) for window in windows]
+        ids = nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self._padding)
         return ids, torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
 
     def _known_form(self, char: str) -> str:
@@ -52,7 +55,7 @@ class Tokenizer:
 class Transformer(nn.Module):
     """A pretrained encoder, cut off above the last layer that is read."""
 
-    def __init__(self, network: nn.Module, layers: list[int], width: int) -> None:
+    def __init__(self, network: Any, layers: list[int], width: int) -> None:
         super().__init__()
         self.network, self.layers, self.width = network, layers, width * len(layers)
 
@@ -60,6 +63,13 @@ class Transformer(nn.Module):
         """Two of [batch, length] -> [batch, length, width]."""
         states = self.network(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         return torch.cat([states[layer] for layer in self.layers], -1)
+
+    def move_to(self, hardware: Hardware, *, passes_gradients: bool = False) -> None:
+        """Attention is fused either way: by flash-attn where it can run, else by torch's SDPA."""
+        convert(self, hardware, passes_gradients=passes_gradients)
+        can_flash = hardware.device.type == "cuda" and hardware.precision == "bf16" and is_flash_attn_2_available()
+        if can_flash and self.network._supports_flash_attn:
+            self.network.set_attn_implementation("flash_attention_2")
 
 
 def load_pretrained(name: str, depths: tuple[float, ...]) -> tuple[Tokenizer, Transformer]:
@@ -81,8 +91,9 @@ def _load(name: str, depths: tuple[float, ...], *, local_files_only: bool) -> tu
     layers = [max(1, round(depth * config.num_hidden_layers)) for depth in depths]
     config.num_hidden_layers = max(layers)
     network = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **options)
+    network.pooler = None
     tokenizer = Tokenizer(AutoTokenizer.from_pretrained(name, **options), config.max_position_embeddings)
-    return tokenizer, Transformer(network, layers, config.hidden_size).eval()
+    return tokenizer, Transformer(network, layers, config.hidden_size).eval().requires_grad_(False)
 
 
 def _unavailable(name: str, error: Exception) -> Message:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from modeling.heads.context import Convolution, Dropout, mean_over
+from modeling.heads.context import Convolution, Dropout, mean_over, running_sums
 from modeling.heads.judgements import IMPOSSIBLE, Judgement
 from modeling.heads.layout import Layout, Spans
 
 REACH = 128  # in spans either way, which keeps a long document's cost in proportion to its length
 GAP_LIMIT = 12
 N_GAPS = 6
+PAIRS_AT_ONCE = 8_192
+SUMMARY_WIDTH = 32
+RARE = -3  # the logit at which links start off
 
 
 class Reading(NamedTuple):
@@ -47,7 +50,7 @@ class SpanReader(nn.Module):
 
     def forward(self, states: Tensor, spans: Spans) -> Tensor:
         """[tokens, width] -> [spans, width]."""
-        parts = states[spans.first], states[spans.last], mean_over(states, spans.first, spans.last + 1)
+        parts = states[spans.first], states[spans.last], mean_over(running_sums(states), spans.first, spans.last + 1)
         vectors: Tensor = self.context(self.tokens(torch.cat(parts, 1)) + 0.5 * self.types(spans.types))
         return vectors
 
@@ -74,30 +77,62 @@ class GapEmbedding(nn.Module):
 
 
 class PairScorer(nn.Module):
-    def __init__(self, width: int, n_labels: int, n_event_types: int, dropout: float) -> None:
+    def __init__(self, width: int, n_outputs: int, n_event_types: int, dropout: float) -> None:
         super().__init__()
         inner = width // 2
         self.ends = nn.Linear(width, 4 * inner)
         self.between = nn.Linear(width, inner)
         self.gaps = GapEmbedding(inner, n_event_types)
         self.output = nn.Sequential(
-            nn.GELU(), Dropout(dropout), nn.Linear(2 * inner, inner), nn.GELU(), nn.Linear(inner, n_labels)
+            nn.GELU(), Dropout(dropout), nn.Linear(2 * inner, inner), nn.GELU(), nn.Linear(inner, n_outputs)
         )
 
     def forward(self, reading: Reading, sources: Tensor, targets: Tensor) -> Tensor:
-        """Two of [pairs] -> logits [pairs, labels], from the two spans, the words between them and their distance."""
+        """Two of [pairs] -> [pairs, outputs], from the two spans, the words between them and their distance."""
         states, vectors, spans, layout = reading
         as_source, as_target, source_factor, target_factor = self.ends(vectors).chunk(4, 1)
-        earlier, later = torch.minimum(sources, targets), torch.maximum(sources, targets)
-        gap_start = torch.minimum(spans.last[earlier] + 1, spans.first[later])
-        added = (
-            as_source[sources]
-            + as_target[targets]
-            + mean_over(self.between(states), gap_start, spans.first[later])
-            + self.gaps(sources, targets, spans, layout)
+        between = running_sums(self.between(states))
+
+        def score(sources: Tensor, targets: Tensor) -> Tensor:
+            gap_end = spans.first[torch.maximum(sources, targets)]
+            gap_start = torch.minimum(spans.last[torch.minimum(sources, targets)] + 1, gap_end)
+            added = as_source.index_select(0, sources) + as_target.index_select(0, targets)
+            added = added + mean_over(between, gap_start, gap_end) + self.gaps(sources, targets, spans, layout)
+            multiplied = source_factor.index_select(0, sources) * target_factor.index_select(0, targets)
+            outputs: Tensor = self.output(torch.cat([added, multiplied], 1))
+            return outputs
+
+        return torch.cat(list(map(score, sources.split(PAIRS_AT_ONCE), targets.split(PAIRS_AT_ONCE))))
+
+
+class SecondLook(nn.Module):
+    """Rescores each pair in view of the other links of its two spans: a mention seldom serves two events."""
+
+    def __init__(self, n_labels: int) -> None:
+        super().__init__()
+        self.change = nn.Sequential(
+            nn.Linear(SUMMARY_WIDTH + 5 * (n_labels + 1), 2 * SUMMARY_WIDTH),
+            nn.GELU(),
+            nn.Linear(2 * SUMMARY_WIDTH, n_labels),
         )
-        logits: Tensor = self.output(torch.cat([added, source_factor[sources] * target_factor[targets]], 1))
-        return logits - 3  # links start off rare
+
+    def forward(self, scores: LinkScores, summaries: Tensor, n_spans: int) -> Tensor:
+        """With summaries [pairs, SUMMARY_WIDTH] -> logits [pairs, labels]."""
+        chances = scores.logits.sigmoid()
+        chances = torch.cat([chances, chances.sum(1, keepdim=True)], 1)
+        nothing = chances.new_zeros(n_spans, chances.shape[1])
+        outgoing, incoming = (
+            nothing.index_add(0, scores.sources, chances),
+            nothing.index_add(0, scores.targets, chances),
+        )
+
+        def change(sources: Tensor, targets: Tensor, own: Tensor, summary: Tensor) -> Tensor:
+            others = outgoing[sources] - own, incoming[targets] - own, incoming[sources], outgoing[targets]
+            changed: Tensor = self.change(torch.cat([summary, own, 3 * torch.cat(others, 1).relu().log1p()], 1))
+            return changed
+
+        columns = (column.split(PAIRS_AT_ONCE) for column in (scores.sources, scores.targets, chances, summaries))
+        return scores.logits + torch.cat(list(map(change, *columns)))
 
 
 class LinkScorer(nn.Module):
@@ -110,13 +145,17 @@ class LinkScorer(nn.Module):
         super().__init__()
         self.register_buffer("allowed", allowed, persistent=False)
         self.register_buffer("undirected", undirected, persistent=False)
-        self.pairs = PairScorer(width, allowed.shape[-1], n_event_types, dropout)
+        self.pairs = PairScorer(width, allowed.shape[-1] + SUMMARY_WIDTH, n_event_types, dropout)
+        self.second_look = SecondLook(allowed.shape[-1])
 
     def forward(self, reading: Reading) -> LinkScores:
         sources, targets = self._candidates(reading.spans)
         possible = self.allowed[reading.spans.types[sources], reading.spans.types[targets]]
         possible = possible & ~(self.undirected & (sources > targets)[:, None])
-        return LinkScores(sources, targets, self.pairs(reading, sources, targets).masked_fill(~possible, IMPOSSIBLE))
+        logits, summaries = self.pairs(reading, sources, targets).split([possible.shape[1], SUMMARY_WIDTH], 1)
+        first = LinkScores(sources, targets, (logits + RARE).masked_fill(~possible, IMPOSSIBLE))
+        logits = self.second_look(first, summaries, len(reading.vectors))
+        return LinkScores(sources, targets, logits.masked_fill(~possible, IMPOSSIBLE))
 
     def _candidates(self, spans: Spans) -> tuple[Tensor, Tensor]:
         n = len(spans.types)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from eventx.document import Layer
 from eventx.items import LAYER_OF, Kind
-from modeling.heads.context import Convolution, Dropout
+from modeling.heads.context import TokenReader
 from modeling.heads.examples import Example
 from modeling.heads.judgements import Judgement
 from modeling.heads.labels import LINK_KINDS, SPAN_KINDS, LabelSpace
@@ -15,24 +15,17 @@ from modeling.heads.layout import Layout, Spans
 from modeling.heads.links import LinkScorer, LinkScores, PairScorer, Reading, SpanReader
 from modeling.heads.records import RecordScorer
 from modeling.heads.spans import SpanScorer, SpanScores
-from modeling.settings import QuickSettings
+from modeling.settings import HeadSettings
 
 TYPICAL_TOKENS = 300
 
 
 class Heads(nn.Module):
-    def __init__(self, input_width: int, labels: LabelSpace, settings: QuickSettings) -> None:
+    def __init__(self, input_width: int, labels: LabelSpace, settings: HeadSettings) -> None:
         super().__init__()
         self.labels = labels
         width, dropout = settings.hidden_width, settings.dropout
-        self.read = nn.Sequential(
-            Dropout(settings.input_dropout),
-            nn.Linear(input_width, width),
-            nn.GELU(),
-            Dropout(dropout),
-            Convolution(width, dropout),
-            Convolution(width, dropout),
-        )
+        self.read = TokenReader(input_width, width, settings.input_dropout, dropout)
         self.span_scorers = nn.ModuleDict(
             {
                 kind: SpanScorer(width, len(labels.names(kind)), labels.max_widths[kind])
@@ -51,7 +44,7 @@ class Heads(nn.Module):
         self.splitter = PairScorer(width, 1, len(labels.names("event")), dropout) if labels.repeats_events else None
         self.record_scorer = RecordScorer(width, labels.allowed_cells(), dropout) if labels.key_roles else None
 
-    def learning_rates(self, settings: QuickSettings) -> dict[nn.Module, float]:
+    def learning_rates(self, settings: HeadSettings) -> dict[nn.Module, float]:
         slow = (self.read, self.span_scorers, self.record_scorer)
         return {
             part: settings.learning_rate if part in slow else settings.link_learning_rate for part in self.children()

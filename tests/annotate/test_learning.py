@@ -1,6 +1,6 @@
 import pytest
 
-from annotate.jobs import suggesting, training
+from annotate.jobs import stored_models, suggesting
 from annotate.jobs.running import run_job
 from annotate.models import Revision, Suggestion, Work
 from annotate.services.learning import start_training
@@ -52,7 +52,7 @@ def test_every_third_finished_document_sets_off_training_and_bursts_merge(projec
 
 def test_pre_annotation_gives_way_to_training_and_goes_on_afterwards(project, import_documents, run_jobs, monkeypatch):
     monkeypatch.setattr(suggesting, "DOCUMENTS_PER_STEP", 1)
-    monkeypatch.setattr(training, "MODELS_KEPT", 1)
+    monkeypatch.setattr(stored_models, "MODELS_KEPT", 1)
     import_documents(LABELLED[0], *PLAIN, split="train")
     run_job(start_training(project=project, model="quick").id)
     start_training(project=project, model="quick")

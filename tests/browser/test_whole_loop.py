@@ -55,6 +55,8 @@ def import_corpus(page, folder, screenshot):
 
 def train(page, screenshot):
     model = page.get_by_role("region", name="Model")
+    expect(model.get_by_label("Model to train")).to_have_value("joint")
+    model.get_by_label("Model to train").select_option("quick")
     model.get_by_role("button", name="Train").click()
     expect(model.locator(".progress")).to_contain_text("Encoding documents", timeout=TRAINING_MS)
     expect(model.locator(".progress")).to_contain_text("Training", timeout=TRAINING_MS)

@@ -62,7 +62,7 @@ def test_train_and_predict(eventx, tmp_path, tiny_encoder):
 
 
 def test_help_lists_the_models_settings(eventx):
-    assert "link_threshold=0.3" in eventx("train", "--help").stdout
+    assert "size=base" in eventx("train", "--help").stdout
 
 
 def test_the_migrations_match_the_tables(eventx):

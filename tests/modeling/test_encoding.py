@@ -7,7 +7,7 @@ from eventx.messages import EventXError, no_progress
 from modeling.encoding import frozen
 from modeling.encoding.frozen import FrozenEncoder
 from modeling.encoding.windows import split_windows
-from modeling.settings import QuickSettings
+from modeling.settings import HeadSettings
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def encode(tiny_encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("EVENTX_HOME", str(tmp_path))
 
     def encode_texts(*texts, is_gold=False, progress=no_progress, **settings):
-        encoder = FrozenEncoder(QuickSettings(**{"encoder": tiny_encoder} | settings))
+        encoder = FrozenEncoder(HeadSettings(**{"encoder": tiny_encoder} | settings))
         return list(encoder.encode(texts, progress, is_gold=is_gold))
 
     return encode_texts

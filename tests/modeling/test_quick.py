@@ -70,7 +70,7 @@ def test_a_damaged_model_names_the_file(model, tmp_path, name):
 
 
 def test_a_seed_gives_the_same_model_twice(train):
-    first, second, other = (train(GOLD, min_steps=10, seed=seed).heads.read[1].weight for seed in (1, 1, 2))
+    first, second, other = (train(GOLD, min_steps=10, seed=seed).heads.read.narrow[1].weight for seed in (1, 1, 2))
     assert torch.equal(first, second)
     assert not torch.equal(first, other)
 
@@ -90,7 +90,7 @@ def test_dev_documents_make_an_overconfident_model_less_sure(model, train):
     calibrated = train(GOLD, REPORTS[3:8], min_steps=400, learning_rate=3e-3)
     assert model.manifest.calibration == Calibration()
     assert calibrated.manifest.calibration.scalings["mention"].slope < 1
-    assert torch.equal(calibrated.heads.read[1].weight, model.heads.read[1].weight)
+    assert torch.equal(calibrated.heads.read.narrow[1].weight, model.heads.read.narrow[1].weight)
 
 
 @pytest.mark.parametrize(

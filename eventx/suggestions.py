@@ -1,0 +1,25 @@
+"""What a model makes of one document."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from eventx.items import Item
+
+
+class RunnersUp(BaseModel):
+    """What the model nearly suggested. The editor completes a person's edit from it, and finishing accepts none."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    spans: list[Item] = Field(default_factory=list, description="Spans below the threshold.")
+    pending_links: list[Item] = Field(default_factory=list, description="Suggestions, once both their ends are there.")
+    links: list[Item] = Field(default_factory=list, description="Links below the threshold.")
+    types: dict[str, list[str]] = Field(
+        default_factory=dict, description="By the id of a span, suggested or not: its likeliest types, in order."
+    )
+
+
+class Suggestions(BaseModel):
+    """An id depends only on what its item says, so that a rejection outlives the model."""
+
+    items: list[Item]
+    runners_up: RunnersUp = Field(default_factory=RunnersUp)

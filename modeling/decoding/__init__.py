@@ -1,0 +1,1 @@
+"""Turn the heads' scores into suggestions that obey the schema."""

@@ -1,0 +1,115 @@
+"""What `quick` and `joint` share: the heads on an encoder's states, from calibration to suggestions and files."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, tee
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import nn
+
+from eventx.document import Document, Layer
+from eventx.items import flatten
+from eventx.messages import Message, Progress, no_progress
+from eventx.suggestions import Suggestions
+from modeling.decoding.decoder import Decoder
+from modeling.decoding.thresholds import Thresholds
+from modeling.decoding.tuning import tune_thresholds
+from modeling.encoding.encoder import Encoded
+from modeling.heads.calibration import Calibration, calibrate
+from modeling.heads.examples import Example
+from modeling.heads.labels import LabelSpace
+from modeling.heads.layout import Layout
+from modeling.heads.network import Heads
+from modeling.interface import Model
+from modeling.manifest import MANIFEST_FILE, WEIGHTS_FILE, Manifest, unreadable
+from modeling.settings import HeadSettings
+from modeling.training import one_thread
+
+OwnSettings = TypeVar("OwnSettings", bound=HeadSettings)
+
+TUNING = Message("Setting confidences and thresholds on dev", "正在用验证集校准置信度和阈值")
+DEV_CHARACTERS = 60_000  # more would cost time and memory, and move no threshold
+
+
+class HeadedManifest(Manifest, Generic[OwnSettings]):
+    settings: OwnSettings
+    input_width: int
+    labels: LabelSpace
+    calibration: Calibration = Calibration()
+    thresholds: Thresholds = Thresholds()
+
+
+class HeadedModel(Model, Generic[OwnSettings]):
+    def __init__(self, manifest: HeadedManifest[OwnSettings]) -> None:
+        self.manifest = manifest
+        self.heads = Heads(manifest.input_width, manifest.labels, manifest.settings).eval()
+        self.weights = nn.ModuleDict({"heads": self.heads})
+
+    @abstractmethod
+    def encode(self, texts: Iterable[str], progress: Progress) -> Iterator[Encoded]: ...
+
+    @property
+    def layers(self) -> list[Layer]:
+        return self.manifest.labels.layers
+
+    def suggest(
+        self,
+        documents: Iterable[Document],
+        *,
+        given_spans: bool = False,
+        with_runners_up: bool = False,
+        progress: Progress = no_progress,
+    ) -> Iterator[Suggestions]:
+        thresholds = self.manifest.thresholds
+        for document, encoded, layout in self._read(documents, progress):
+            given = [item for item in flatten(document) if item.start is not None] if given_spans else []
+            suggestions = Suggestions(items=given)
+            if len(encoded.states):
+                with one_thread():
+                    decoder = Decoder(self.heads, self.manifest.calibration, encoded.states, layout)
+                    suggestions.items = decoder.link(given, thresholds) if given_spans else decoder.suggest(thresholds)
+                    if with_runners_up and not given_spans:
+                        suggestions.runners_up = decoder.runners_up(thresholds)
+            yield suggestions
+
+    def tune(self, dev: Sequence[Document], progress: Progress) -> None:
+        """Calibrate the confidences, and then choose the thresholds."""
+        manifest, settings = self.manifest, self.manifest.settings
+        read = [part for part in self._read(_enough_of(dev), progress) if len(part[1].states)]
+        progress(TUNING, 0, 0)
+        with one_thread():
+            manifest.calibration = calibrate(
+                self.heads.judge(encoded.states, Example.of(document, layout, manifest.labels))
+                for document, encoded, layout in read
+            )
+            decoders = [
+                (document, Decoder(self.heads, manifest.calibration, encoded.states, layout))
+                for document, encoded, layout in read
+            ]
+            fixed = settings.span_threshold, settings.link_threshold
+            manifest.thresholds = tune_thresholds(decoders, manifest.labels, *fixed)
+
+    def save(self, folder: str | Path) -> None:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        save_file(self.weights.state_dict(), Path(folder, WEIGHTS_FILE))
+        Path(folder, MANIFEST_FILE).write_bytes(self.manifest.model_dump_json(indent=1).encode())
+
+    def load_weights(self, folder: Path) -> None:
+        try:
+            self.weights.load_state_dict(load_file(folder / WEIGHTS_FILE))
+        except (OSError, SafetensorError, RuntimeError) as error:
+            raise unreadable(folder / WEIGHTS_FILE) from error
+
+    def _read(self, documents: Iterable[Document], progress: Progress) -> Iterator[tuple[Document, Encoded, Layout]]:
+        documents, ahead = tee(documents)
+        for encoded, document in zip(self.encode((d.text for d in ahead), progress), documents, strict=True):
+            yield document, encoded, Layout.of(document.text, encoded.offsets)
+
+
+def _enough_of(dev: Sequence[Document]) -> Iterator[Document]:
+    """Spread evenly, since a file may be sorted by topic."""
+    labelled = [document for document in dev if document.layers]
+    return islice(labelled, 0, None, 1 + sum(len(document.text) for document in labelled) // DEV_CHARACTERS)
