@@ -11,21 +11,21 @@ class Figure:
     name: str
     value: float
     at_least: float | None = None
+    at_most: float | None = None
 
     @property
     def is_missed(self) -> bool:
-        return self.at_least is not None and self.value < self.at_least
+        is_too_low = self.at_least is not None and self.value < self.at_least
+        return is_too_low or (self.at_most is not None and self.value > self.at_most)
 
 
 def report(figures: Iterable[Figure]) -> NoReturn:
     """Exits with 1 if a target is missed."""
     missed = False
     for figure in figures:
-        target = (
-            ""
-            if figure.at_least is None
-            else f"  target {figure.at_least:g}  {'MISSED' if figure.is_missed else 'met'}"
-        )
-        print(f"{figure.name:<62}{figure.value:8.1f}{target}", flush=True)
+        bounds = {"at least": figure.at_least, "at most": figure.at_most}
+        target = "".join(f"  {word} {bound:g}" for word, bound in bounds.items() if bound is not None)
+        verdict = target and (": MISSED" if figure.is_missed else ": met")
+        print(f"{figure.name:<76}{figure.value:9.2f}{target}{verdict}", flush=True)
         missed |= figure.is_missed
     sys.exit(missed)

@@ -21,7 +21,7 @@ class Edit(NamedTuple):
 def count_edits(gold: Sequence[Item], suggested: Sequence[Item], schema: Schema) -> Counter[Edit]:
     """Each boundary to move is an edit. A deleted span takes its links with it, for nothing."""
     wanted, found = ({item.id: item for item in items if not item.is_link} for items in (gold, suggested))
-    becomes = _pair_off(gold, suggested)
+    becomes = pair_off(gold, suggested)
     edits = Counter(Edit("delete", span.kind, span.type) for span in found.values() if span.id not in becomes)
     edits.update(Edit("add", wanted[id].kind, wanted[id].type) for id in wanted.keys() - becomes.values())
     for found_id, gold_id in becomes.items():
@@ -50,7 +50,7 @@ def in_layers(items: Iterable[Item], layers: Sequence[Layer]) -> list[Item]:
     return [item for item in items if LAYER_OF[item.kind] in layers]
 
 
-def _pair_off(gold: Sequence[Item], suggested: Sequence[Item]) -> dict[str, str]:
+def pair_off(gold: Sequence[Item], suggested: Sequence[Item]) -> dict[str, str]:
     """For each suggested span or record that is worth correcting, the gold one that it is nearest to."""
     gold_cells, cells = _cells(gold), _cells(suggested)
 

@@ -64,7 +64,7 @@ class HeadedModel(Model, Generic[OwnSettings]):
         progress: Progress = no_progress,
     ) -> Iterator[Suggestions]:
         thresholds = self.manifest.thresholds
-        for document, encoded, layout in self._read(documents, progress):
+        for document, encoded, layout in self.read(documents, progress):
             given = [item for item in flatten(document) if item.start is not None] if given_spans else []
             suggestions = Suggestions(items=given)
             if len(encoded.states):
@@ -78,7 +78,7 @@ class HeadedModel(Model, Generic[OwnSettings]):
     def tune(self, dev: Sequence[Document], progress: Progress) -> None:
         """Calibrate the confidences, and then choose the thresholds."""
         manifest, settings = self.manifest, self.manifest.settings
-        read = [part for part in self._read(_enough_of(dev), progress) if len(part[1].states)]
+        read = [part for part in self.read(_enough_of(dev), progress) if len(part[1].states)]
         progress(TUNING, 0, 0)
         with one_thread():
             manifest.calibration = calibrate(
@@ -103,7 +103,7 @@ class HeadedModel(Model, Generic[OwnSettings]):
         except (OSError, SafetensorError, RuntimeError) as error:
             raise unreadable(folder / WEIGHTS_FILE) from error
 
-    def _read(self, documents: Iterable[Document], progress: Progress) -> Iterator[tuple[Document, Encoded, Layout]]:
+    def read(self, documents: Iterable[Document], progress: Progress) -> Iterator[tuple[Document, Encoded, Layout]]:
         documents, ahead = tee(documents)
         for encoded, document in zip(self.encode((d.text for d in ahead), progress), documents, strict=True):
             yield document, encoded, Layout.of(document.text, encoded.offsets)

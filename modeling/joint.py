@@ -8,18 +8,29 @@ from eventx.document import Document
 from eventx.messages import EventXError, Message, Progress
 from eventx.schema import Schema
 from modeling.checkpoints import Checkpoint, checkpoint_folder
+from modeling.distillation import choose_passages, teach
 from modeling.encoding.adapters import Adapters, matrix_shapes
 from modeling.encoding.encoder import LOADING, Encoded, Encoder
 from modeling.encoding.precision import choose_hardware
 from modeling.encoding.pretrained import load_pretrained
-from modeling.fine_tuning import Lesson, fine_tune
+from modeling.fine_tuning import fine_tune
 from modeling.headed import HeadedManifest, HeadedModel
 from modeling.heads.examples import Example
 from modeling.heads.layout import Layout
 from modeling.heads.survey import check_trainable, survey_labels
-from modeling.manifest import read_manifest_as
+from modeling.lessons import Lesson
+from modeling.manifest import read_manifest, read_manifest_as
 from modeling.settings import JointSettings
 from modeling.training import seeded
+
+NOTHING_TO_TEACH = Message(
+    "A teacher needs size=small, and unlabelled documents to label.",
+    "使用教师模型须设置 size=small，并提供未标注文档。",
+)
+UNFIT_TEACHER = Message(
+    "The teacher must be a joint model trained on the same documents, with the same encoder.",
+    "教师模型必须是用相同文档、相同编码器训练的 joint 模型。",
+)
 
 
 class JointManifest(HeadedManifest[JointSettings]):
@@ -42,32 +53,21 @@ class JointModel(HeadedModel[JointSettings]):
         settings: JointSettings,
         progress: Progress,
     ) -> Self:
+        """The small size also learns from the documents of `train` that have no labels, by way of a teacher."""
         check_trainable(train)
-        hardware = choose_hardware(settings.precision)
-        with checkpoint_folder([settings, schema, *train]) as checkpoints:
-            progress(LOADING, 0, 0)
-            encoder = Encoder(*load_pretrained(settings.encoder, settings.depths), hardware.device)
-            train = [document for document in train if document.layers]
-            tokenized = [encoder.tokenize(document.text) for document in train]
-            layouts = [Layout.of(document.text, own.offsets) for document, own in zip(train, tokenized, strict=True)]
-            manifest = JointManifest(
-                model="joint",
-                settings=settings,
-                input_width=encoder.transformer.width,
-                labels=survey_labels(train, layouts, schema),
-                matrix_shapes=matrix_shapes(encoder.transformer),
-            )
-            lessons = [
-                Lesson(own.windows, Example.of(document, layout, manifest.labels))
-                for document, layout, own in zip(train, layouts, tokenized, strict=True)
-                if own.windows
-            ]
-            with seeded(settings.seed):
-                model = cls(manifest)
-                model.adapters.attach(encoder.transformer, hardware)
-                checkpoint = Checkpoint(checkpoints / f"{hardware.precision}.pt")
-                fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress)
-            del encoder
+        gold = [document for document in train if document.layers]
+        pool = [document.text for document in train if not document.layers and settings.size == "small"]
+        passages = choose_passages(pool, [document.text for document in gold], settings.taught_characters)
+        if settings.teacher and not passages:
+            raise EventXError(NOTHING_TO_TEACH)
+        with checkpoint_folder([settings, schema, *gold, *passages]) as checkpoints:
+            teacher = None
+            if settings.teacher:
+                teacher = cls._load_teacher(Path(settings.teacher), settings)
+            elif passages:
+                teacher = cls._train(gold, schema, settings.of_teacher(), checkpoints / "teacher", progress)
+                teacher.tune(dev, progress)
+            model = cls._train(gold, schema, settings, checkpoints / "model", progress, teacher, passages)
             model.tune(dev, progress)
         return model
 
@@ -88,6 +88,49 @@ class JointModel(HeadedModel[JointSettings]):
             self.adapters.merge(transformer, hardware)
             self._encoder = Encoder(tokenizer, transformer, hardware.device)
         return self._encoder.encode(texts)
+
+    @classmethod
+    def _train(
+        cls,
+        gold: Sequence[Document],
+        schema: Schema,
+        settings: JointSettings,
+        checkpoints: Path,
+        progress: Progress,
+        teacher: Self | None = None,
+        passages: Sequence[Document] = (),
+    ) -> Self:
+        progress(LOADING, 0, 0)
+        hardware = choose_hardware(settings.precision)
+        encoder = Encoder(*load_pretrained(settings.encoder, settings.depths), hardware.device)
+        tokenized = [encoder.tokenize(document.text) for document in gold]
+        layouts = [Layout.of(document.text, own.offsets) for document, own in zip(gold, tokenized, strict=True)]
+        labels = survey_labels(gold, layouts, schema)
+        lessons = [
+            Lesson(own.windows, Example.of(document, layout, labels))
+            for document, layout, own in zip(gold, layouts, tokenized, strict=True)
+            if own.windows
+        ]
+        if teacher:
+            if teacher.manifest.labels.model_dump() != labels.model_dump():
+                raise EventXError(UNFIT_TEACHER)
+            lessons += teach(teacher, passages, encoder, progress)
+        width, shapes = encoder.transformer.width, matrix_shapes(encoder.transformer)
+        with seeded(settings.seed):
+            model = cls(
+                JointManifest(model="joint", settings=settings, input_width=width, labels=labels, matrix_shapes=shapes)
+            )
+            model.adapters.attach(encoder.transformer, hardware)
+            checkpoint = Checkpoint(checkpoints / f"{hardware.precision}.pt")
+            fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress)
+        return model
+
+    @classmethod
+    def _load_teacher(cls, folder: Path, student: JointSettings) -> Self:
+        teacher = cls.load(folder) if read_manifest(folder).model == "joint" else None
+        if not teacher or teacher.manifest.settings.encoder != student.encoder:
+            raise EventXError(UNFIT_TEACHER)
+        return teacher
 
 
 def _other_encoder(name: str) -> Message:

@@ -18,6 +18,7 @@ from modeling.settings import HeadSettings
 from modeling.training import fit, one_thread, seeded
 
 ENCODING = Message("Encoding documents", "正在编码文档")
+EPOCHS = 6
 
 
 class QuickModel(HeadedModel[HeadSettings]):
@@ -53,7 +54,7 @@ class QuickModel(HeadedModel[HeadSettings]):
                 model.heads,
                 examples,
                 lambda example: model.heads.loss(*example).backward(),
-                steps=max(settings.min_steps, settings.epochs * len(examples)),
+                steps=max(settings.min_steps, (settings.epochs or EPOCHS) * len(examples)),
                 learning_rates=model.heads.learning_rates(settings),
                 seed=settings.seed,
                 progress=progress,

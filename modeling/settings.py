@@ -34,7 +34,7 @@ class HeadSettings(Settings):
         (0.2, 0.5, 0.8), min_length=1, description="Which layers the heads read, as shares of the encoder's depth."
     )
     hidden_width: int = Field(192, ge=8, le=2048, multiple_of=8, description="Width of the heads.")
-    epochs: int = Field(6, ge=1, description="Passes over the documents.")
+    epochs: int | None = Field(None, ge=1, description="Passes over the documents. Unless set, the model decides.")
     min_steps: int = Field(250, ge=1, description="A small corpus gets more passes, to reach this many steps.")
     learning_rate: float = Field(8e-4, gt=0, le=1, description="At its peak, for the span heads.")
     link_learning_rate: float = Field(3e-3, gt=0, le=1, description="The same for the link heads.")
@@ -48,21 +48,27 @@ class HeadSettings(Settings):
 
 JOINT_DEFAULTS: dict[str, Any] = {
     "depths": (0.25, 0.5, 0.75),
-    "epochs": 5,
+    "min_steps": 100,
     "learning_rate": 6e-4,
     "link_learning_rate": 2e-3,
-    "input_dropout": 0.2,
+    "input_dropout": 0.35,
 }
-SMALL_DEFAULTS: dict[str, Any] = {"depths": (0.1, 0.25)}
+SMALL_DEFAULTS: dict[str, Any] = {"depths": (0.1, 0.17, 0.25), "encoder_learning_rate": 1e-3, "input_dropout": 0.15}
 
 
 class JointSettings(HeadSettings):
-    size: Literal["base", "small"] = Field("base", description="small is for large pools. It sets `depths`.")
+    size: Literal["base", "small"] = Field("base", description="small is for large pools. It changes other defaults.")
     adapter_rank: int = Field(16, ge=1, le=256, description="Rank of the change to each of the encoder's matrices.")
-    encoder_learning_rate: float = Field(5e-4, gt=0, le=1, description="At its peak, for those changes.")
-    masking: Share = Field(0.05, description="The share of tokens that are hidden in training.")
+    encoder_learning_rate: float = Field(4e-4, gt=0, le=1, description="At its peak, for those changes.")
+    masking: Share = Field(0.07, description="The share of tokens that are hidden in training.")
+    swapping: Share = Field(0.25, description="The share of mentions that others of their sort stand in for.")
+    teacher: str | None = Field(None, description="For small: a saved model to learn from. Unless set, one is trained.")
+    taught_characters: int = Field(400_000, ge=0, description="For small: how much unlabelled text to learn from.")
 
     @model_validator(mode="before")
     @classmethod
     def _fill_in_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
         return JOINT_DEFAULTS | (SMALL_DEFAULTS if values.get("size") == "small" else {}) | values
+
+    def of_teacher(self) -> "JointSettings":
+        return JointSettings(**self.model_dump(exclude={"size", *SMALL_DEFAULTS}))

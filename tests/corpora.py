@@ -53,7 +53,7 @@ def from_jsonl(path):
     return [json.loads(line) for line in Path(path).read_text("utf-8").split("\n") if line]
 
 
-def reference_scores(gold, predicted):
-    """By the scorer that comes with the corpus."""
-    command = [sys.executable, "-B", SHARED / "tools/score.py", gold, predicted]
+def reference_scores(gold, predicted, tool="score.py"):
+    """By a measure that comes with the corpus."""
+    command = [sys.executable, "-B", SHARED / "tools" / tool, gold, predicted]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)

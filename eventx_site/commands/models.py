@@ -65,6 +65,9 @@ def _parse_assignments(
     show_default=True,
     help="The model to train.",
 )
+@click.option(
+    "--unlabelled", type=terminal.EXISTING_PATH, help="Text for size=small to learn from, by way of a teacher."
+)
 @terminal.output_option("The folder to save the model in.")
 @click.option(
     "--set",
@@ -74,9 +77,12 @@ def _parse_assignments(
     callback=_parse_assignments,
     help="Change a setting; may be repeated.",
 )
-def train(path: Path, dev: Path | None, name: str, output: Path, settings: dict[str, object]) -> None:
+def train(
+    path: Path, dev: Path | None, unlabelled: Path | None, name: str, output: Path, settings: dict[str, object]
+) -> None:
     """Train a model on the labelled documents in PATH. Needs no database."""
-    parse_settings(name, settings)
+    if getattr(parse_settings(name, settings), "size", None) != "small" and unlabelled:
+        raise click.ClickException("Only joint with --set size=small learns from --unlabelled text.")
     if output.exists() and not (output / MANIFEST_FILE).exists() and (output.is_file() or any(output.iterdir())):
         raise click.ClickException(f"{output} holds something other than a model. Name a new folder.")
     report = Report()
@@ -84,7 +90,12 @@ def train(path: Path, dev: Path | None, name: str, output: Path, settings: dict[
         documents = terminal.read_all(path, progress, report)
         held_out = terminal.read_all(dev, progress, report) if dev else []
         schema = infer_schema([*documents, *held_out])
-        model = train_model(name, documents, held_out, schema=schema, settings=settings, progress=progress)
+        pool = (
+            [document.unlabelled() for document in terminal.read_all(unlabelled, progress, report)]
+            if unlabelled
+            else []
+        )
+        model = train_model(name, documents + pool, held_out, schema=schema, settings=settings, progress=progress)
     model.save(output)
     terminal.print_report(report.lines())
     click.echo(f"Saved in {output}. It predicts: {', '.join(model.layers)}.")

@@ -31,7 +31,7 @@ class Changed(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         rows = states.flatten(0, -2)
         narrow, up = rows @ self.change.down.to(rows.dtype), self.change.up.to(rows.dtype)
-        return torch.addmm(self.fixed(rows), narrow, up).unflatten(0, states.shape[:-1])
+        return torch.addmm(self.fixed(rows), narrow, up).view(*states.shape[:-1], -1)
 
 
 def matrix_shapes(transformer: "Transformer") -> list[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Run an encoder's fixed weights in the fastest number format that this machine has."""
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
 import torch
@@ -55,7 +56,7 @@ class Int8Linear(nn.Module):
         self.transposed = Int8Matrix(linear.weight.detach().T) if passes_gradients else None
 
     def forward(self, states: Tensor) -> Tensor:
-        product: Tensor = _Int8Product.apply(states, self) if states.requires_grad else self.matrix.multiply(states)
+        product = _int8_product(states, self) if states.requires_grad else self.matrix.multiply(states)
         return product if self.bias is None else product.add_(self.bias)
 
 
@@ -68,6 +69,9 @@ class _Int8Product(torch.autograd.Function):
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return context.transposed.multiply(gradient), None
+
+
+_int8_product: Callable[[Tensor, Int8Linear], Tensor] = _Int8Product.apply
 
 
 def linear_layers(network: nn.Module) -> dict[str, nn.Linear]:

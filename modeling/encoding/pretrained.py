@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
-from transformers.utils import is_flash_attn_2_available, logging
+from transformers.utils import logging
+from transformers.utils.import_utils import is_flash_attn_2_available
 
 from eventx.messages import EventXError, Message
 from modeling.encoding.precision import Hardware, convert

@@ -1,5 +1,6 @@
 """A head's scores beside the right answers: what both training and calibration work from."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
@@ -7,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 IMPOSSIBLE = -1e4
+TYPICAL_TOKENS = 300
 
 
 class Judgement(NamedTuple):
@@ -32,3 +34,13 @@ class Judgement(NamedTuple):
             return functional.cross_entropy(self.logits, self.targets, reduction="sum", label_smoothing=self.smoothing)
         possible = (self.logits > IMPOSSIBLE).float()
         return functional.binary_cross_entropy_with_logits(self.logits, self.targets, possible, reduction="sum")
+
+    def loss_towards(self, other: "Judgement") -> Tensor:
+        """With another scoring of the same things in place of the right answers."""
+        if self.is_yes_or_no:
+            return Judgement(self.logits, other.logits.detach().sigmoid()).loss()
+        return functional.cross_entropy(self.logits, other.logits.detach().softmax(-1), reduction="sum")
+
+
+def total_loss(losses: Iterable[Tensor]) -> Tensor:
+    return sum(losses, torch.zeros((), requires_grad=True)) / TYPICAL_TOKENS

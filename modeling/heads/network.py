@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator
 
-import torch
 from torch import Tensor, nn
 
 from eventx.document import Layer
 from eventx.items import LAYER_OF, Kind
 from modeling.heads.context import TokenReader
 from modeling.heads.examples import Example
-from modeling.heads.judgements import Judgement
+from modeling.heads.judgements import Judgement, total_loss
 from modeling.heads.labels import LINK_KINDS, SPAN_KINDS, LabelSpace
 from modeling.heads.layout import Layout, Spans
 from modeling.heads.links import LinkScorer, LinkScores, PairScorer, Reading, SpanReader
 from modeling.heads.records import RecordScorer
 from modeling.heads.spans import SpanScorer, SpanScores
 from modeling.settings import HeadSettings
-
-TYPICAL_TOKENS = 300
 
 
 class Heads(nn.Module):
@@ -69,8 +66,7 @@ class Heads(nn.Module):
         return judgements
 
     def loss(self, encoder_states: Tensor, example: Example) -> Tensor:
-        losses = (judgement.loss() for judgement in self.judge(encoder_states, example).values())
-        return sum(losses, torch.zeros((), requires_grad=True)) / TYPICAL_TOKENS
+        return total_loss(judgement.loss() for judgement in self.judge(encoder_states, example).values())
 
     def _judge_spans(self, states: Tensor, example: Example) -> Iterator[tuple[str, Judgement]]:
         for kind, scores in self.score_spans(states).items():

@@ -1,11 +1,16 @@
 import pytest
 
-from annotate.jobs import stored_models, suggesting
+from annotate.jobs import stored_models, suggesting, training
+from annotate.jobs.attempt import Attempt
+from annotate.jobs.queueing import release
 from annotate.jobs.running import run_job
 from annotate.models import Revision, Suggestion, Work
 from annotate.services.learning import start_training
 from annotate.services.work import finish
 from eventx.messages import EventXError
+from modeling import checkpoints
+from modeling.settings import JOINT_DEFAULTS
+from modeling.training import TRAINING
 from tests.corpora import SAMPLE, from_jsonl
 
 REPORTS = from_jsonl(SAMPLE)
@@ -67,3 +72,44 @@ def test_gold_that_is_all_held_out_cannot_be_trained_on(project, import_document
     import_documents(LABELLED[0], split="evaluation")
     with pytest.raises(EventXError, match="kept back"):
         start_training(project=project, model="quick")
+
+
+@pytest.fixture
+def _hasty_joint(monkeypatch):
+    monkeypatch.setitem(JOINT_DEFAULTS, "epochs", 1)
+    monkeypatch.setitem(JOINT_DEFAULTS, "min_steps", 6)
+
+
+@pytest.mark.usefixtures("_hasty_joint")
+def test_retraining_displaces_joint_only_by_doing_better(project, import_documents, run_jobs, monkeypatch):
+    def live_after_training(model):
+        start_training(project=project, model=model)
+        run_jobs()
+        project.refresh_from_db()
+        return project.live_model
+
+    monkeypatch.setattr(stored_models, "MODELS_KEPT", 1)
+    import_documents(LABELLED[0], PLAIN[0], split="train")
+    assert live_after_training("joint").number == 1
+    kept = live_after_training("quick")
+    assert (kept.number, bool(kept.folder)) == (1, True)
+    assert "model 1, which stays live" in project.jobs.filter(kind="train").last().summary["en"]
+    import_documents(LABELLED[0] | {"id": "alike", "text": LABELLED[0]["text"] + "。"}, split="dev")
+    assert live_after_training("quick").number == 3
+
+
+@pytest.mark.usefixtures("_hasty_joint")
+def test_a_job_taken_up_again_resumes_although_more_gold_has_come(project, import_documents, monkeypatch):
+    def die(stage, done, total):
+        if stage == TRAINING and done == 4:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN_SAVES", 0)
+    import_documents(LABELLED[0], split="train")
+    job, steps = start_training(project=project, model="joint"), []
+    with pytest.raises(KeyboardInterrupt):
+        training.train(Attempt.claim(job.id, die))
+    import_documents(LABELLED[1], split="train")
+    release(project.jobs.all(), blameless=True)
+    training.train(Attempt.claim(job.id, lambda stage, done, _: stage == TRAINING and steps.append(done)))
+    assert steps == [5, 6]

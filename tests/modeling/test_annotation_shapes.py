@@ -39,6 +39,7 @@ def said_by(document):
     return sorted(words.values()), sorted(events)
 
 
+OWN_SETTINGS = {"quick": {}, "joint": {"swapping": 0, "link_learning_rate": 3e-3}}
 NESTED = document(
     "县医院医生说",
     [("place", "县医院"), ("person", "县医院医生")],
@@ -70,9 +71,10 @@ RECORDS = document(
 @pytest.mark.parametrize(
     "gold", [NESTED, TWO_TYPES, TWO_EVENTS, RECORDS], ids=["nested", "two types", "two events", "no trigger"]
 )
-def test_a_shape_is_learned_and_survives_saving(gold, tiny_encoder, tmp_path):
-    settings = {"encoder": tiny_encoder, "hidden_width": 48, "min_steps": 200, "learning_rate": 3e-3}
-    train_model("quick", [gold], settings=settings).save(tmp_path)
+@pytest.mark.parametrize("name", ["quick", "joint"])
+def test_a_shape_is_learned_and_survives_saving(name, gold, tiny_encoder, tmp_path):
+    settings = {"encoder": tiny_encoder, "hidden_width": 48, "min_steps": 150, "learning_rate": 3e-3}
+    train_model(name, [gold], settings=settings | OWN_SETTINGS[name]).save(tmp_path)
     model = load_model(tmp_path)
     for given_spans in (False, True):
         [predicted] = model.predict([gold], given_spans=given_spans)

@@ -1,32 +1,35 @@
+"""What every model promises."""
+
 import pytest
-import torch
 
 from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.integrity import item_faults
 from eventx.items import flatten
-from eventx.messages import EventXError
+from eventx.messages import EventXError, no_progress
 from eventx.schema import load_preset, usages
 from eventx.scoring import score
 from modeling import load_model, train_model
 from modeling.heads.calibration import Calibration
 from tests.corpora import SAMPLE, quake
+from tests.modeling.weights import same_weights
 
 SCHEMA = load_preset("cec")
 REPORTS = read_documents(SAMPLE)
 GOLD = REPORTS[:3]
+THOROUGH = {"min_steps": 250, "learning_rate": 4e-3, "link_learning_rate": 4e-3, "input_dropout": 0.1}
 
 
-@pytest.fixture(scope="module")
-def train(tiny_encoder):
+@pytest.fixture(scope="module", params=["quick", "joint"])
+def train(tiny_encoder, request):
     return lambda documents, dev=(), **settings: train_model(
-        "quick", documents, dev, settings={"encoder": tiny_encoder, "hidden_width": 96} | settings
+        request.param, documents, dev, settings={"encoder": tiny_encoder, "hidden_width": 96} | settings
     )
 
 
 @pytest.fixture(scope="module")
 def model(train):
-    return train(GOLD, min_steps=400, learning_rate=3e-3)
+    return train(GOLD, **THOROUGH)
 
 
 def test_it_can_learn_every_layer_of_a_few_documents(model):
@@ -70,27 +73,49 @@ def test_a_damaged_model_names_the_file(model, tmp_path, name):
 
 
 def test_a_seed_gives_the_same_model_twice(train):
-    first, second, other = (train(GOLD, min_steps=10, seed=seed).heads.read.narrow[1].weight for seed in (1, 1, 2))
-    assert torch.equal(first, second)
-    assert not torch.equal(first, other)
+    first, second, other = (train(GOLD, epochs=2, min_steps=1, seed=seed) for seed in (1, 1, 2))
+    assert same_weights(first, second)
+    assert not same_weights(first, other)
 
 
 def test_a_layer_with_no_examples_is_not_predicted(train):
-    [document] = train([quake(events=None, relations=None)], min_steps=5).annotate(["成都地震"])
+    [document] = train([quake(events=None, relations=None)], epochs=1, min_steps=5).annotate(["成都地震"])
     assert document.layers == ["mentions"]
 
 
 def test_documents_that_do_not_cover_relations_do_not_teach_that_there_are_none(train):
     silent = [quake(id=str(number), relations=None) for number in range(9)]
-    [document] = train([quake(), *silent], min_steps=300).annotate([quake().text])
+    [document] = train([quake(), *silent], min_steps=150).annotate([quake().text])
     assert [relation.type for relation in document.relations] == ["Causal"]
 
 
-def test_dev_documents_make_an_overconfident_model_less_sure(model, train):
-    calibrated = train(GOLD, REPORTS[3:8], min_steps=400, learning_rate=3e-3)
+def test_dev_documents_make_an_overconfident_model_less_sure(model, tmp_path):
+    model.save(tmp_path)
+    calibrated = load_model(tmp_path)
+    calibrated.tune(REPORTS[3:8], no_progress)
     assert model.manifest.calibration == Calibration()
     assert calibrated.manifest.calibration.scalings["mention"].slope < 1
-    assert torch.equal(calibrated.heads.read.narrow[1].weight, model.heads.read.narrow[1].weight)
+
+
+def test_dev_documents_teach_the_weights_nothing(train):
+    assert same_weights(train(GOLD, epochs=1, min_steps=3), train(GOLD, REPORTS[3:5], epochs=1, min_steps=3))
+
+
+def test_a_missed_trigger_is_a_runner_up_with_its_types_and_links(model, tmp_path):
+    model.save(tmp_path)
+    wary = load_model(tmp_path)
+    [all_found] = model.suggest(GOLD[:1])
+    wary.manifest.thresholds.span = sorted(item.confidence for item in all_found.items if item.kind == "event")[2] + 0.1
+    [suggested] = wary.suggest(GOLD[:1], with_runners_up=True)
+    shown, runners_up = {item.id for item in suggested.items}, suggested.runners_up
+    missed = {item.id for item in all_found.items if item.kind == "event"} - shown
+    offered = {span.id: span for span in runners_up.spans}
+    assert shown.isdisjoint(item.id for item in (*runners_up.spans, *runners_up.pending_links, *runners_up.links))
+    assert missed & offered.keys()
+    assert all(runners_up.types[span.id][0] == span.type for span in runners_up.spans)
+    assert any(link.source in missed for link in runners_up.pending_links)
+    assert len(offered) <= max(8, sum(not item.is_link for item in suggested.items))
+    assert all({link.source, link.target} <= shown | offered.keys() for link in runners_up.pending_links)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""The models' accuracy, speed and memory."""

@@ -1,0 +1,38 @@
+"""The models' accuracy on CEC test, and their cost beside plain transformers: python -m benchmarks.models"""
+
+import argparse
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+
+from benchmarks.figures import Figure, report
+from benchmarks.models import joint, quick
+from benchmarks.models.corpus import Corpus
+
+PARTS = ("quick", "joint", "small")
+
+
+def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
+    corpus, models = Corpus.read(options.corpus), options.keep or scratch
+    parts = options.only or PARTS
+    if "quick" in parts:
+        yield from quick.measure(corpus)
+    if "joint" in parts or ("small" in parts and not (models / "base").exists()):
+        yield from joint.measure_base(corpus, models / "base")
+    if "small" in parts:
+        yield from joint.measure_small(corpus, options.unlabelled, models / "base", models / "small")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--corpus", type=Path, default="../shared/data/cec", help="holds train, dev and test.jsonl")
+    parser.add_argument("--unlabelled", type=Path, default="../shared/data/news", help="text for the small model")
+    parser.add_argument("--only", choices=PARTS, action="append", help="measure this part; may be repeated")
+    parser.add_argument("--keep", type=Path, help="a folder for the trained models; those already in it are reused")
+    torch.set_num_threads(1)
+    with TemporaryDirectory() as empty_home:
+        os.environ["EVENTX_HOME"] = empty_home
+        report(measure(parser.parse_args(), Path(empty_home)))
