@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from annotate.errors import ForbiddenError
-from annotate.models import Document, Project, Role, Split, Suggestion, User, Work
+from annotate.models import Comment, Document, Project, Role, Split, Suggestion, User, Work
 from eventx import document as values
 from eventx.items import assemble
 from eventx.messages import Message
@@ -34,7 +34,13 @@ def documents(project: Project) -> QuerySet[Document]:
 
 def documents_listed_for(project: Project, user: User) -> QuerySet[Document]:
     listed = documents(project)
-    return listed if role_in(project, user) == Role.MANAGER else listed.filter(works__annotator=user)
+    return (
+        listed
+        if role_in(project, user) == Role.MANAGER
+        else listed.filter(
+            Q(id__in=user.works.values("document")) | Q(id__in=Comment.objects.filter(author=user).values("document"))
+        )
+    )
 
 
 def gold(project: Project) -> QuerySet[Document]:

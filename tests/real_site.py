@@ -84,8 +84,8 @@ class Api:
         self.post(path, {"username": username, "password": PASSWORD})
         return self
 
-    def new_project(self, jsonl, **options):
-        project = self.post("projects", {"name": uuid.uuid4().hex[:8], "preset": "cec"})["id"]
+    def new_project(self, jsonl, preset="cec", **options):
+        project = self.post("projects", {"name": uuid.uuid4().hex[:8], "preset": preset})["id"]
         file = {"name": "documents.jsonl", "mimeType": "text/plain", "buffer": jsonl.encode()}
         self.post(f"projects/{project}/imports", multipart={"uploads": file, "split": "train", **options})
         return project

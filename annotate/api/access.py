@@ -8,7 +8,7 @@ from rest_framework.request import Request
 
 from annotate import selectors
 from annotate.errors import ForbiddenError
-from annotate.models import Project, Role, User
+from annotate.models import Document, Project, Role, User
 from eventx.messages import Message
 
 
@@ -28,6 +28,11 @@ class MemberView(SignedInView):
         super().initial(request, *args, **kwargs)
         self.project = get_object_or_404(selectors.projects_of(self.user), id=kwargs["project_id"])
         self.role = selectors.role_in(self.project, self.user)
+
+
+class DocumentMemberView(MemberView):
+    def document(self) -> Document:
+        return get_object_or_404(selectors.documents(self.project), id=self.kwargs["document_id"])
 
 
 class ManagerView(MemberView):

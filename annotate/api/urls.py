@@ -1,7 +1,7 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from annotate.api import documents, jobs, projects, session, work
+from annotate.api import comments, documents, jobs, projects, session, tags, work
 
 project_urls = [
     path("members", projects.MembersView.as_view()),
@@ -11,6 +11,9 @@ project_urls = [
     path("documents/<int:document_id>", work.DocumentView.as_view()),
     path("documents/<int:document_id>/revisions", work.RevisionsView.as_view()),
     path("documents/<int:document_id>/finish", work.FinishView.as_view()),
+    path("documents/<int:document_id>/tags", tags.TagsView.as_view()),
+    path("documents/<int:document_id>/comments", comments.CommentsView.as_view()),
+    path("documents/<int:document_id>/comments/<int:comment_id>", comments.CommentView.as_view()),
     path("imports", jobs.ImportsView.as_view()),
     path("exports", jobs.ExportsView.as_view()),
     path("trainings", jobs.TrainingsView.as_view()),

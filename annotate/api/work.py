@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate import selectors
-from annotate.api.access import MemberView
+from annotate.api.access import DocumentMemberView
+from annotate.api.comments import CommentSerializer
 from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape
-from annotate.models import Document, Split
+from annotate.models import Split
 from annotate.services import work as work_services
 
 
@@ -35,6 +35,7 @@ class OpenDocumentSerializer(Shape):
     work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
     suggestions = serializers.ListField(child=ItemField())
     runners_up = RunnersUpField()
+    comments = CommentSerializer(many=True)
 
 
 class OpeningSerializer(Shape):
@@ -52,6 +53,13 @@ class NewRevisionSerializer(BaseRevisionSerializer):
     request_id = serializers.CharField(max_length=64, default="", help_text="A repeat of it is stored only once.")
 
 
+class RevisionSerializer(Shape):
+    number = serializers.IntegerField()
+    author = serializers.CharField(source="author__username", allow_null=True, help_text="Null for an import.")
+    created_at = serializers.DateTimeField()
+    change = ChangeField()
+
+
 class SavedRevisionSerializer(Shape):
     work_id = serializers.IntegerField()
     number = serializers.IntegerField()
@@ -61,10 +69,7 @@ class FinishedSerializer(Shape):
     is_gold = serializers.BooleanField(help_text="False if someone else finished first.")
 
 
-class WorkView(MemberView):
-    def document(self) -> Document:
-        return get_object_or_404(selectors.documents(self.project), id=self.kwargs["document_id"])
-
+class WorkView(DocumentMemberView):
     def parse(self, shape: type[BaseRevisionSerializer]) -> dict[str, Any]:
         fields = shape.parse(self.request)
         if fields.pop("author", self.user.id) != self.user.id:
@@ -91,11 +96,23 @@ class DocumentView(WorkView):
             "other_claimant": selectors.other_claimant(document, self.user),
             "suggestions": suggestions.items,
             "runners_up": suggestions.runners_up,
+            "comments": document.comments.select_related("author").order_by("id"),
         }
         return Response(OpenDocumentSerializer(opened).data)
 
 
 class RevisionsView(WorkView):
+    @extend_schema(parameters=[OpeningSerializer], responses=RevisionSerializer(many=True))
+    def get(self, request: Request, project_id: int, document_id: int) -> Response:
+        """The history of the work that opening the document gives, oldest first."""
+        work = selectors.work_to_open(self.document(), self.user, **OpeningSerializer.parse(request))
+        rows = (
+            work.revisions.order_by("number").values("number", "author__username", "created_at", "change")
+            if work
+            else []
+        )
+        return Response(RevisionSerializer(rows, many=True).data)
+
     @extend_schema(request=NewRevisionSerializer, responses={201: SavedRevisionSerializer})
     def post(self, request: Request, project_id: int, document_id: int) -> Response:
         """Save a change. A stale `based_on` gets 409: open the document again, and resend on top of it."""

@@ -1,3 +1,4 @@
+from annotate.models.comments import Comment
 from annotate.models.documents import Batch, Document, Split
 from annotate.models.jobs import Job
 from annotate.models.learning import ModelVersion, Suggestion
@@ -6,6 +7,7 @@ from annotate.models.work import Revision, Work
 
 __all__ = [
     "Batch",
+    "Comment",
     "Document",
     "Job",
     "Membership",

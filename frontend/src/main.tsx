@@ -7,6 +7,9 @@ import { language } from "./i18n";
 import "./styles/base.css";
 import "./styles/pages.css";
 import "./styles/editor.css";
+import "./styles/text.css";
+import "./styles/table.css";
+import "./styles/panels.css";
 
 document.documentElement.lang = language;
 createRoot(document.getElementById("root") as HTMLElement).render(

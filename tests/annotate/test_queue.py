@@ -3,9 +3,12 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 
-from annotate.services.queue import claim_next
+from annotate.errors import ForbiddenError
+from annotate.services.comments import add_comment, delete_comment
+from annotate.services.queue import claim_next, reserve_next
 from annotate.services.work import finish
 
 
@@ -52,3 +55,30 @@ def test_every_tenth_document_is_of_the_evaluation_set(project, annotator, impor
         served.append(document.split)
         finish(document=document, user=annotator, work_id=None, based_on=0)
     assert served == ["train"] * 9 + ["evaluation"] + ["train"] * 4 + ["evaluation"]
+
+
+def test_the_document_loaded_ahead_is_held_only_briefly(pool, project, annotator, manager):
+    opened = claim_next(project=project, user=annotator)
+    assert reserve_next(project=project, user=annotator, after=opened.id).name == "middling"
+    assert claim_next(project=project, user=annotator) == opened
+    sure = claim_next(project=project, user=manager)
+    assert sure.name == "sure"
+    project.documents.update(claimed_at=F("claimed_at") - timedelta(minutes=21))
+    assert reserve_next(project=project, user=manager, after=sure.id).name == "middling"
+
+
+def test_only_looking_at_a_document_reserves_no_other(pool, project, annotator):
+    assert reserve_next(project=project, user=annotator, after=project.documents.first().id) is None
+
+
+def test_a_skipped_document_goes_to_others_until_the_skip_is_taken_back(pool, project, annotator, new_annotator):
+    skipped, other = claim_next(project=project, user=annotator), new_annotator("li")
+    skip = add_comment(document=skipped, user=annotator, text="garbled", start=None, end=None, is_skip=True)
+    project.documents.exclude(id=skipped.id).delete()
+    assert claim_next(project=project, user=annotator) is None
+    assert claim_next(project=project, user=other) == skipped
+    with pytest.raises(ForbiddenError):
+        delete_comment(comment=skip, user=other)
+    delete_comment(comment=skip, user=annotator)
+    project.documents.update(claimed_by=None)
+    assert claim_next(project=project, user=annotator) == skipped

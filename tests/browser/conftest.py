@@ -4,7 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.corpora import ROOT
+from tests.browser.editor_page import EditorPage
+from tests.corpora import ROOT, as_jsonl
 from tests.real_site import Api, Site, site_environment
 
 SCREENSHOTS = ROOT / "test-results"
@@ -64,3 +65,17 @@ def page(new_page):
 def api(page, site):
     """Signs `page` in as the admin."""
     return Api(page.request, site).sign_in()
+
+
+@pytest.fixture
+def open_editor(page, api, site):
+    def open_document(document, **options):
+        document = {"id": "d", "text": document} if isinstance(document, str) else document
+        project = api.new_project(as_jsonl(document), **options)
+        api.wait_for_job(project, "import")
+        state = "gold" if document.keys() & {"mentions", "events"} else "unfinished"
+        [row] = api.get(f"projects/{project}/documents?state={state}")["rows"]
+        page.goto(f"{site.url}/projects/{project}/documents/{row['id']}")
+        return EditorPage(page)
+
+    return open_document

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+TIME, LOCATION, PARTICIPANT, EMERGENCY, STATE_CHANGE = "q", "w", "e", "1", "2"
+
 CHARACTER_BOX = """index => {
     const walker = document.createTreeWalker(document.querySelector('.text'), NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
@@ -45,8 +47,47 @@ class EditorPage:
         self.page.mouse.click(box["left"] + box["width"] / 2, box["top"] + box["height"] / 2)
         self.page.keyboard.up("Shift")
 
+    def press_on(self, words, key):
+        """Points at the words, with no click."""
+        box = self.page.evaluate(CHARACTER_BOX, self.text.index(words))
+        self.page.mouse.move(box["left"] + 20, box["top"] + 20)
+        self.page.mouse.move(box["left"] + box["width"] / 2, box["top"] + box["height"] / 2)
+        expect(self.page.locator(".text .piece [data-in-hand]").first).to_be_visible()
+        self.page.keyboard.press(key)
+
+    def tag(self, words):
+        return self.page.locator(".span", has_text=words).first.locator(".tag")
+
+    def cell(self, row, role):
+        return self.page.locator(".events tbody tr").nth(row).locator(f"[data-cell={role}]")
+
+    def bring(self, handle, destination, choosing=None, holding=None):
+        handle.hover()
+        self.page.mouse.down()
+        box = destination.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+        if choosing:
+            self.page.locator(".drop-menu").get_by_text(choosing, exact=True).hover()
+        if holding:
+            self.page.keyboard.down(holding)
+        self.page.mouse.up()
+        self.page.keyboard.up(holding or "Shift")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def open_view(self, name):
+        self.page.locator(".view-tabs").get_by_role("button", name=name).click()
+
+    def shown_links(self):
+        return {
+            (chip.get_attribute("data-type"), chip.text_content().split()[-1])
+            for chip in self.page.locator(".events .chip[data-target]").all()
+        }
+
     def choose(self, name):
-        self.page.locator(".choices").get_by_role("button", name=name, exact=True).click()
+        self.page.locator(".palette .choices").get_by_role("button", name=name, exact=True).click()
 
     def expect_status(self, status):
         expect(self.page.locator(".save-status")).to_have_attribute("data-status", status)

@@ -1,27 +1,8 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editor_page import EditorPage
-from tests.corpora import QUAKE, SAMPLE, as_jsonl
-from tests.real_site import PASSWORD, eventually
-
-TIME, LOCATION, PARTICIPANT, EMERGENCY, STATE_CHANGE = "q", "w", "e", "1", "2"
-REVISIONS = re.compile("/revisions$")
-
-
-@pytest.fixture
-def open_editor(page, api, site):
-    def open_document(document, **options):
-        document = {"id": "d", "text": document} if isinstance(document, str) else document
-        project = api.new_project(as_jsonl(document), **options)
-        api.wait_for_job(project, "import")
-        page.goto(f"{site.url}/projects/{project}")
-        page.locator(".documents tbody a").click()
-        return EditorPage(page)
-
-    return open_document
+from tests.browser.editor_page import EMERGENCY, LOCATION, PARTICIPANT, STATE_CHANGE, TIME
+from tests.corpora import QUAKE
 
 
 @pytest.mark.parametrize(
@@ -76,7 +57,7 @@ def test_arguments_and_relations_are_added_relabelled_and_deleted(open_editor):
     first_row.get_by_label("Add an argument: Location").click()
     editor.select("成都")
     editor.click("受伤", shift=True)
-    first_row.get_by_label("Add a relation").click()
+    first_row.get_by_label("Add a relation").press("Enter")
     editor.click("受伤")
     assert editor.stored_links() == {
         ("受伤", "object", "3人"),
@@ -110,86 +91,6 @@ def test_a_relation_between_mentions_can_be_deleted(open_editor):
     assert editor.stored_links() == {("地震", "location", "成都"), ("受伤", "subject", "3人")}
 
 
-def test_an_edit_refused_for_lack_of_access_says_why_and_is_sent_once_access_is_back(open_editor):
-    editor = open_editor("成都地震")
-    editor.page.route(REVISIONS, lambda route: route.fulfill(status=404), times=1)
-    editor.label("地震", EMERGENCY)
-    expect(editor.page.get_by_role("alert")).to_contain_text("not a member")
-    editor.expect_status("failing")
-    editor.page.reload()
-    assert editor.stored_spans() == {("emergency", 2, 4)}
-
-
-def test_finishing_with_nothing_labelled_asks_first_even_on_a_double_click(open_editor):
-    editor = open_editor("成都地震")
-    editor.page.get_by_role("button", name="Finish").dblclick()
-    expect(editor.page.get_by_role("alert")).to_contain_text("Nothing is labelled")
-    assert editor.stored() is None
-    editor.finish()
-    expect(editor.page.locator("[data-count=gold] dd")).to_have_text("1")
-
-
-def test_only_looking_makes_no_revision(open_editor):
-    editor = open_editor(QUAKE)
-    editor.click("地震")
-    editor.page.keyboard.press("ArrowRight")
-    assert editor.stored()["revision"] == 1
-
-
-def test_two_tabs_each_keep_their_event(open_editor):
-    first = open_editor("成都地震，3人受伤。")
-    tab = first.page.context.new_page()
-    tab.goto(first.page.url)
-    second = EditorPage(tab)
-    first.label("地震", EMERGENCY)
-    first.expect_status("saved")
-    second.label("受伤", STATE_CHANGE)
-    assert second.stored_spans() == {("emergency", 2, 4), ("stateChange", 7, 9)}
-    expect(tab.locator(".events tbody tr")).to_have_count(2)
-    first.page.get_by_role("button", name="Finish").click()
-    expect(first.page.get_by_role("alert")).to_contain_text("also edited elsewhere")
-    expect(first.page.locator(".events tbody tr")).to_have_count(2)
-
-
-def test_a_save_whose_answer_is_lost_is_stored_once(open_editor):
-    editor = open_editor("成都地震")
-    editor.page.route(REVISIONS, lambda route: (route.fetch(), route.fulfill(status=502)), times=1)
-    editor.label("地震", EMERGENCY)
-    expect(editor.page.get_by_role("status")).to_contain_text("Not saved")
-    assert editor.stored()["revision"] == 1
-
-
-def test_edits_survive_closing_the_tab_while_offline(open_editor, site):
-    editor = open_editor("成都地震")
-    context, url = editor.page.context, editor.page.url
-    editor.page.route(REVISIONS, lambda route: route.abort())
-    editor.label("地震", EMERGENCY)
-    editor.label("成都", LOCATION)
-    editor.expect_status("failing")
-    editor.page.close()
-    context.new_page().goto(site.url)
-    work = eventually(
-        lambda: (
-            (w := context.request.get(url.replace("/projects/", "/api/projects/")).json()["work"])
-            and w["revision"] == 2
-            and w
-        )
-    )
-    assert [item["type"] for item in work["items"]] == ["emergency", "Location"]
-
-
-def test_edits_survive_an_expired_sign_in(open_editor):
-    editor = open_editor("成都地震")
-    page = editor.page
-    page.context.clear_cookies(name="eventx_session")
-    editor.label("地震", EMERGENCY)
-    page.get_by_label("User name").fill("admin")
-    page.get_by_label("Password").fill(PASSWORD)
-    page.keyboard.press("Enter")
-    expect(page.locator(".events tbody tr")).to_have_count(1)
-    assert editor.stored()["revision"] == 1
-
-
 def test_hotkeys_work_while_a_chinese_input_method_is_on(open_editor):
     editor = open_editor("成都地震")
     editor.select("成都")
@@ -218,57 +119,93 @@ def test_an_evaluation_document_says_why_it_has_no_suggestions(open_editor):
     expect(editor.page.locator(".banner")).to_contain_text("evaluation set")
 
 
-class TestSuggestions:
-    SHORT = "3月2日凌晨，青禾镇东街一间纸品仓库发生火灾，两名值班员受伤。"
+def test_one_drag_moves_a_boundary_and_the_links_stay(open_editor):
+    editor = open_editor(QUAKE)
+    editor.click("成都")
+    editor.bring(editor.page.locator("[data-grip=start]"), editor.page.locator(".piece").first)
+    assert ("地震", "location", "日成都") in editor.stored_links()
 
-    @pytest.fixture
-    def open_suggested(self, page, api, site):
-        def open_document(text):
-            labelled = "".join(SAMPLE.read_text("utf-8").splitlines(keepends=True)[:2])
-            self.project = api.new_project(labelled + as_jsonl({"id": "new", "text": text}))
-            api.wait_for_job(self.project, "import")
-            self.train(api)
-            page.goto(f"{site.url}/projects/{self.project}")
-            page.get_by_role("button", name="Annotate", exact=True).click()
-            return EditorPage(page)
 
-        return open_document
+def test_one_drag_links_moves_or_copies_and_can_choose_the_label(open_editor, screenshot):
+    editor = open_editor(QUAKE)
+    editor.bring(editor.tag("受伤"), editor.tag("地震"), choosing="Followed by")
+    editor.bring(editor.cell(1, "subject").locator(".chip"), editor.cell(0, "object"))
+    editor.bring(editor.cell(0, "location").locator(".chip"), editor.cell(1, "location"), holding="Control")
+    editor.bring(editor.tag("成都"), editor.cell(0, "time"))
+    assert editor.stored_links() == {
+        ("地震", "Causal", "受伤"),
+        ("受伤", "Follow", "地震"),
+        ("地震", "object", "3人"),
+        ("地震", "location", "成都"),
+        ("受伤", "location", "成都"),
+    }
+    editor.click("地震")
+    expect(editor.page.locator(".arcs > path[d^=M]")).to_have_count(4)
+    expect(editor.page.locator(".lanes circle")).to_have_count(1)
+    screenshot(editor.page, "editor-links")
 
-    def train(self, api):
-        api.post(f"projects/{self.project}/trainings", {"model": "quick"})
-        api.wait_for_job(self.project, "train")
-        api.wait_for_job(self.project, "suggest")
 
-    def test_corrections_and_rejections_outlive_the_model_and_finishing_accepts_the_rest(self, open_suggested, api):
-        editor = open_suggested(self.SHORT)
-        page, url = editor.page, editor.page.url
-        editor.click("3月2日")
-        page.keyboard.press("Delete")
-        editor.click("火灾")
-        editor.choose("Action")
-        editor.label("值班员", PARTICIPANT)
-        work = editor.stored()
-        self.train(api)
-        page.reload()
-        assert editor.stored() == work
-        editor.finish()
-        page.goto(url)
-        assert editor.stored_links() == {
-            ("火灾", "location", "青禾镇东街一间纸品仓库"),
-            ("火灾", "Causal", "受伤"),
-            ("受伤", "subject", "值班员"),
-        }
-        origins = {item["type"]: item["origin"] for item in editor.stored()["items"] if "start" in item}
-        assert origins == {
-            "action": "corrected",
-            "Participant": "corrected",
-            "Location": "accepted",
-            "stateChange": "accepted",
-        }
+def test_one_action_each_labels_every_occurrence_links_a_run_and_deletes_it(open_editor):
+    editor = open_editor("他说，起火，起火，起火，起火。")
+    editor.label("起火", EMERGENCY)
+    editor.press("=")
+    editor.label("说", "6")
+    editor.bring(editor.tag("说"), editor.page.locator(".tag").last, holding="Shift")
+    assert [item["type"] for item in editor.stored()["items"] if "source" in item] == ["Thoughtcontent"] * 4
+    editor.press("Delete")
+    assert (len(editor.stored_spans()), editor.stored_links()) == (5, set())
+    editor.page.keyboard.down("Control")
+    editor.drag(4, 10)
+    editor.page.keyboard.up("Control")
+    assert editor.stored_spans() == {("statement", 1, 2), ("emergency", 12, 14)}
 
-    def test_finishing_first_shows_suggestions_that_were_never_on_screen(self, open_suggested):
-        editor = open_suggested(self.SHORT + "\n" * 60 + self.SHORT)
-        editor.page.get_by_role("button", name="Finish").click()
-        expect(editor.page.get_by_role("alert")).to_contain_text("had not been on screen")
-        expect(editor.page.locator(".tag").last).to_be_in_viewport()
-        assert editor.stored() is None
+
+def test_a_drawn_mention_is_offered_to_the_nearest_event_except_in_the_evaluation_set(open_editor):
+    for split, links in (("train", {("location", "成都")}), ("evaluation", set())):
+        editor = open_editor("成都地震，3人受伤。", split=split)
+        for words, key in (("地震", EMERGENCY), ("受伤", STATE_CHANGE), ("成都", LOCATION)):
+            editor.label(words, key)
+        assert editor.shown_links() == links
+
+
+def test_an_attribute_and_a_second_event_on_a_trigger(open_editor):
+    editor = open_editor(QUAKE)
+    editor.click("受伤")
+    expect(editor.page.locator(".guideline")).to_contain_text("State change")
+    editor.page.get_by_label("Polarity").select_option("negative")
+    editor.page.get_by_role("button", name="Another event here").click()
+    events = [item for item in editor.stored()["items"] if item["type"] == "stateChange"]
+    assert [(item["start"], item.get("attributes")) for item in events] == [(9, {"polarity": "negative"}), (9, None)]
+
+
+def test_a_record_is_filled_from_anywhere_in_a_long_document(open_editor, screenshot):
+    text = "甲公司公告。\n" + "本公司保证内容真实。\n" * 400 + "乙公司质押股份。"
+    mention = {"id": "m", "type": "Company", "start": 0, "end": 3}
+    record = {"id": "e", "type": "Pledge", "trigger": None, "arguments": [{"role": "pledger", "mention": "m"}]}
+    editor = open_editor({"id": "d", "text": text, "mentions": [mention], "events": [record]}, preset="blank")
+    page = editor.page
+    page.get_by_role("button", name="Add an event with no trigger").click()
+    editor.cell(1, "pledger").click()
+    page.locator(".text p").last.scroll_into_view_if_needed()
+    expect(page.locator(".text p").last.locator(".piece")).to_have_count(1)
+    editor.select("乙公司")
+    expect(editor.cell(1, "pledger")).to_have_text("乙公司")
+    assert ("Company", len(text) - 8, len(text) - 5) in editor.stored_spans()
+    screenshot(page, "editor-records")
+
+
+def test_everything_can_be_done_with_the_keyboard_alone(open_editor):
+    editor = open_editor("成都地震，3人受伤。", split="evaluation")
+    two = ["Shift+ArrowRight"] * 2
+    editor.press("/", *two, LOCATION, "/", *two, EMERGENCY, "/", "ArrowDown", "Shift+ArrowRight", PARTICIPANT)
+    editor.press("Shift+ArrowRight", "/", *two, STATE_CHANGE)
+    editor.press("Space", "ArrowLeft", "4", "ArrowLeft", "ArrowLeft")
+    editor.press("Space", "ArrowDown", "Enter", "ArrowUp")
+    editor.press("Space", "ArrowLeft", "Enter", "ArrowDown", "2")
+    assert editor.stored_links() == {
+        ("受伤", "object", "3人"),
+        ("地震", "Follow", "受伤"),
+        ("地震", "location", "成都"),
+    }
+    editor.press("Control+Enter")
+    expect(editor.page.locator("[data-count=gold] dd")).to_have_text("1")

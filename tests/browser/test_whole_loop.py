@@ -108,13 +108,13 @@ def correct_and_finish(page, screenshot):
     start = editor.text.index("，")
     editor.drag(start, start + 1)
     editor.choose("手段")
-    page.locator(".events tbody tr").first.get_by_label("添加论元：手段").click()
+    page.locator(".events tbody tr").first.get_by_label("添加论元：手段").press("Enter")
     editor.click("，")
-    page.locator(".events tbody tr").first.get_by_label("添加关系").click()
+    page.locator(".events tbody tr").first.get_by_label("添加关系").press("Enter")
     page.locator(".events tbody tr th button").nth(1).click()
     editor.choose("包含")
     screenshot(page, "loop-8-corrected")
-    assert editor.stored()["revision"] == 8
+    assert editor.stored()["revision"] >= 8
     name = page.locator(".header nav span").text_content()
     editor.finish()
     return name

@@ -56,4 +56,7 @@ export async function answer<T>(call: Promise<{ data?: T; error?: unknown; respo
 }
 
 export const inProject = (project_id: number) => ({ params: { path: { project_id } } });
+export const inDocument = (project_id: number, document_id: number) => ({
+  params: { path: { project_id, document_id } },
+});
 export const inJob = (project_id: number, job_id: number) => ({ params: { path: { project_id, job_id } } });

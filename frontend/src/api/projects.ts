@@ -16,7 +16,7 @@ export function useProject(id: number) {
 export function useOpenNext(project: number) {
   const [, navigate] = useLocation();
   return useMutation({
-    mutationFn: () => answer(api.POST("/api/projects/{project_id}/next", inProject(project))),
+    mutationFn: () => answer(api.POST("/api/projects/{project_id}/next", { ...inProject(project), body: {} })),
     onError: (error) => announce(error.message),
     onSuccess({ document }) {
       if (document === null) announce(t.project.queueEmpty, 8);

@@ -88,6 +88,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/documents/{document_id}/comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description To anyone else, the project does not exist. */
+        post: operations["projects_documents_comments_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/documents/{document_id}/comments/{comment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description Deleting a skip puts the document back in its author's queue. */
+        delete: operations["projects_documents_comments_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/documents/{document_id}/finish": {
         parameters: {
             query?: never;
@@ -112,10 +146,28 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** @description The history of the work that opening the document gives, oldest first. */
+        get: operations["projects_documents_revisions_list"];
         put?: never;
         /** @description Save a change. A stale `based_on` gets 409: open the document again, and resend on top of it. */
         post: operations["projects_documents_revisions_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/documents/{document_id}/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The tags of `items`, and with `edited_row`, the change that gives the edited tags. It stores nothing. */
+        post: operations["projects_documents_tags_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -337,6 +389,29 @@ export interface components {
             author?: number;
         };
         /** Change */
+        Change: {
+            /**
+             * Put
+             * @description Items to add, or to replace by id.
+             */
+            put?: components["schemas"]["Item"][];
+            /**
+             * Remove
+             * @description Ids of items to delete; their links go too.
+             */
+            remove?: string[];
+            /**
+             * Reject
+             * @description Ids of suggestions never to show again.
+             */
+            reject?: string[];
+            /**
+             * Restore
+             * @description Ids of suggestions no longer rejected.
+             */
+            restore?: string[];
+        };
+        /** Change */
         ChangeRequest: {
             /**
              * Put
@@ -358,6 +433,17 @@ export interface components {
              * @description Ids of suggestions no longer rejected.
              */
             restore?: string[];
+        };
+        /** @description A request or a response that is no table's row. */
+        Comment: {
+            id: number;
+            author: string;
+            /** Format: date-time */
+            created_at: string;
+            text: string;
+            start: number | null;
+            end: number | null;
+            is_skip: boolean;
         };
         /** @description A request or a response that is no table's row. */
         Counts: {
@@ -396,6 +482,8 @@ export interface components {
             uncertainty: number;
             claimed_by: string | null;
             finished_by: string | null;
+            comment_count: number;
+            skip_count: number;
         };
         /** EventType */
         EventType: {
@@ -429,6 +517,68 @@ export interface components {
          *     An argument runs from its event to what fills it, and its type is the role.
          */
         Item: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mention" | "event" | "argument" | "relation";
+            /** Type */
+            type: string;
+            /**
+             * Start
+             * @default null
+             */
+            start?: number | null;
+            /**
+             * End
+             * @default null
+             */
+            end?: number | null;
+            /**
+             * Source
+             * @default null
+             */
+            source?: string | null;
+            /**
+             * Target
+             * @default null
+             */
+            target?: string | null;
+            /**
+             * Origin
+             * @default null
+             */
+            origin?: ("drawn" | "accepted" | "corrected" | "imported") | null;
+            /**
+             * Confidence
+             * @default null
+             */
+            confidence?: number | null;
+            /**
+             * Attributes
+             * @default null
+             */
+            attributes?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
+             * Details
+             * @description The item's other `jsonl` keys.
+             * @default null
+             */
+            details?: {
+                [key: string]: unknown;
+            } | null;
+        };
+        /**
+         * Item
+         * @description A span (a mention, or an event and its trigger) or a link (an argument or a relation).
+         *
+         *     An argument runs from its event to what fills it, and its type is the role.
+         */
+        ItemRequest: {
             /** Id */
             id: string;
             /**
@@ -566,6 +716,17 @@ export interface components {
             };
         };
         /** @description A request or a response that is no table's row. */
+        NewCommentRequest: {
+            text: string;
+            start?: number | null;
+            end?: number | null;
+            /**
+             * @description Pass the document up, with `text` as the reason.
+             * @default false
+             */
+            is_skip?: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
         NewExportRequest: {
             /**
              * @description * `jsonl` - jsonl
@@ -636,15 +797,24 @@ export interface components {
         /** @description A request or a response that is no table's row. */
         NewTrainingRequest: {
             /**
-             * @description * `quick` - quick
+             * @description * `joint` - joint
+             *     * `quick` - quick
              * @enum {string}
              */
-            model: "quick";
+            model: "joint" | "quick";
         };
         /** @description A request or a response that is no table's row. */
         NextDocument: {
             /** @description Null when nothing is left. */
             document: number | null;
+        };
+        /** @description A request or a response that is no table's row. */
+        NextRequestRequest: {
+            /**
+             * Format: int64
+             * @description The open document. The next is then only reserved, for 20 minutes.
+             */
+            after?: number;
         };
         /** @description A request or a response that is no table's row. */
         OpenDocument: {
@@ -670,6 +840,8 @@ export interface components {
             /** @description Null until the first save. */
             work: components["schemas"]["Work"] | null;
             suggestions: components["schemas"]["Item"][];
+            runners_up: components["schemas"]["RunnersUp"];
+            comments: components["schemas"]["Comment"][];
         };
         /** @description A request or a response that is no table's row. */
         Project: {
@@ -725,6 +897,15 @@ export interface components {
              */
             group: ("causal" | "temporal") | null;
         };
+        /** @description A request or a response that is no table's row. */
+        Revision: {
+            number: number;
+            /** @description Null for an import. */
+            author: string | null;
+            /** Format: date-time */
+            created_at: string;
+            change: components["schemas"]["Change"];
+        };
         /** Role */
         Role: {
             /**
@@ -746,6 +927,34 @@ export interface components {
             mention_types: string[];
             /** Event Types */
             event_types: string[];
+        };
+        /**
+         * RunnersUp
+         * @description What the model nearly suggested. The editor completes a person's edit from it, and finishing accepts none.
+         */
+        RunnersUp: {
+            /**
+             * Spans
+             * @description Spans below the threshold.
+             */
+            spans: components["schemas"]["Item"][];
+            /**
+             * Pending Links
+             * @description Suggestions, once both their ends are there.
+             */
+            pending_links: components["schemas"]["Item"][];
+            /**
+             * Links
+             * @description Links below the threshold.
+             */
+            links: components["schemas"]["Item"][];
+            /**
+             * Types
+             * @description By the id of a span, suggested or not: its likeliest types, in order.
+             */
+            types: {
+                [key: string]: string[];
+            };
         };
         /** @description A request or a response that is no table's row. */
         SavedRevision: {
@@ -779,6 +988,43 @@ export interface components {
         Session: {
             user: components["schemas"]["User"] | null;
             needs_first_admin: boolean;
+        };
+        /** TagView */
+        TagView: {
+            /** Rows */
+            rows: {
+                [key: string]: string[];
+            };
+            /**
+             * Left Out
+             * @description Ids of the items that the tags cannot express.
+             */
+            left_out: string[];
+            /** @description What the edited rows change. */
+            change: components["schemas"]["Change"];
+        };
+        /** @description A request or a response that is no table's row. */
+        TaggingRequest: {
+            /**
+             * @description * `bio` - bio
+             *     * `cent` - cent
+             * @enum {string}
+             */
+            scheme: "bio" | "cent";
+            items: components["schemas"]["ItemRequest"][];
+            /**
+             * @description * `trigger` - trigger
+             *     * `mention` - mention
+             *     * `role` - role
+             *     * `cent` - cent
+             *     * `boundary` - boundary
+             * @enum {string}
+             */
+            edited_row?: "trigger" | "mention" | "role" | "cent" | "boundary";
+            /** @description As they were edited. */
+            rows?: {
+                [key: string]: string[];
+            };
         };
         /** @description A request or a response that is no table's row. */
         Translated: {
@@ -951,6 +1197,54 @@ export interface operations {
             };
         };
     };
+    projects_documents_comments_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCommentRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comment"];
+                };
+            };
+        };
+    };
+    projects_documents_comments_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comment_id: number;
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     projects_documents_finish_create: {
         parameters: {
             query?: never;
@@ -977,6 +1271,31 @@ export interface operations {
             };
         };
     };
+    projects_documents_revisions_list: {
+        parameters: {
+            query?: {
+                /** @description A manager's own work, even if the gold is another's. */
+                own?: boolean;
+            };
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Revision"][];
+                };
+            };
+        };
+    };
     projects_documents_revisions_create: {
         parameters: {
             query?: never;
@@ -999,6 +1318,32 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SavedRevision"];
+                };
+            };
+        };
+    };
+    projects_documents_tags_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaggingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TagView"];
                 };
             };
         };
@@ -1215,7 +1560,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NextRequestRequest"];
+            };
+        };
         responses: {
             200: {
                 headers: {

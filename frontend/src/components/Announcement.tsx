@@ -14,6 +14,10 @@ export function announce(message: string, seconds?: number): void {
   changes.dispatchEvent(new Event("change"));
 }
 
+export function withdraw(message: string): void {
+  if (current === message) announce("");
+}
+
 function subscribe(listener: () => void) {
   changes.addEventListener("change", listener);
   return () => changes.removeEventListener("change", listener);

@@ -1,122 +1,171 @@
-import { useEffect, useMemo, useRef, useState, useSyncExternalStore } from "react";
-import { Link } from "wouter";
+import { lazy, Suspense, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { flushSync } from "react-dom";
 
-import type { OpenDocument, Project } from "../api/types";
+import type { Change, Item, Project, User } from "../api/types";
+import { announce } from "../components/Announcement";
 import { Header } from "../components/Header";
 import { t } from "../i18n";
-import { EventTable } from "./EventTable";
-import { MentionRelations } from "./MentionRelations";
-import { Display } from "./model/display";
-import { codePoints } from "./model/offsets";
-import { spanChoices } from "./model/rules";
-import { makeSheet } from "./model/sheet";
+import { Footer } from "./Footer";
+import { Heading } from "./Heading";
+import { Commands } from "./input/commands";
+import { DragOverlay } from "./input/DragOverlay";
+import { editingKeys } from "./input/editingKeys";
+import { useHand } from "./input/useHand";
+import { useKeys } from "./input/useKeys";
+import { useMouse } from "./input/useMouse";
+import { KeySheet } from "./KeySheet";
+import { difference } from "./model/annotation";
 import { Palette } from "./Palette";
-import type { WorkStore } from "./saving/WorkStore";
-import { TextView } from "./TextView";
+import { CommentList } from "./panels/CommentList";
+import { History, type Preview } from "./panels/History";
+import { RelationTable } from "./panels/RelationTable";
+import { Tabs, TABS, type Tab } from "./panels/Tabs";
+import { TagGrid } from "./panels/TagGrid";
+import { useComments } from "./panels/useComments";
+import type { Opened } from "./saving/open";
+import { SkipDialog } from "./SkipDialog";
+import { EventTable } from "./table/EventTable";
+import { TextView } from "./text/TextView";
+import { useDisplay } from "./useDisplay";
 import { useFinish } from "./useFinish";
-import { useKeys } from "./useKeys";
-import { useSelection } from "./useSelection";
+import { useRunnerUpLevel } from "./useRunnerUpLevel";
+import { flag } from "./views";
 
-export function Editor({ project, document, store }: { project: Project; document: OpenDocument; store: WorkStore }) {
-  const { annotation, status, canUndo, canRedo } = useSyncExternalStore(store.subscribe, store.getState);
-  const sheet = useMemo(
-    () => makeSheet(project.schema, annotation, document.suggestions),
-    [project.schema, annotation, document],
-  );
-  const display = useMemo(() => new Display(sheet, codePoints(document.text)), [sheet, document]);
-  const selection = useSelection(sheet, store);
-  const [pointed, point] = useState<string>();
+const Graph = lazy(() => import("./panels/Graph"));
+
+export function Editor({ user, project, document, store }: Opened & { user: User; project: Project }) {
+  const { annotation, status, revision, canUndo, canRedo } = useSyncExternalStore(store.subscribe, store.getState);
+  const [tab, setTab] = useState<Tab>("events");
+  const [preview, setPreview] = useState<Preview>();
+  const [dialog, setDialog] = useState<"keys" | "skip">();
+  const runnersUp = useRunnerUpLevel();
+  const display = useDisplay(project.schema, document, preview?.annotation ?? annotation, runnersUp.leastConfidence);
+  const hand = useHand(display);
+  const save = (change: Change) => (preview ? announce(t.history.readOnly, 6) : store.edit(change));
+  const views = { display, hand, commands: new Commands(display, hand, save) };
+  const comments = useComments(project.id, document);
+  const { drag, handlers } = useMouse(views);
   const panes = useRef<HTMLElement>(null);
-  const isFinished = Boolean(document.work?.finished_at);
-  const { isBusy, mayGoOn, goOn } = useFinish({ project: project.id, store, sheet, panes, isFinished });
+
+  function scrollToFocus(block: ScrollLogicalPosition) {
+    for (const element of panes.current?.querySelectorAll("[data-focus]") ?? []) element.scrollIntoView({ block });
+  }
+  const focused = `${hand.focus?.id} ${hand.linking?.candidate} ${hand.cursor?.head}`;
+  useEffect(() => scrollToFocus("nearest"), [focused]);
+
+  function reveal({ id }: Item) {
+    flushSync(() => {
+      setTab("events");
+      hand.hold({ id });
+    });
+    scrollToFocus("start");
+  }
+  const finishing = useFinish({ user, project: project.id, document, store, sheet: display.sheet, panes, reveal });
+  const isBusy = finishing.isBusy;
+  const mayGoOn = finishing.mayGoOn && !preview;
+
+  function openToType(wanted: Tab) {
+    flushSync(() => setTab(wanted));
+    panes.current?.querySelector<HTMLElement>("textarea")?.focus();
+  }
 
   useKeys(
     isBusy
       ? {}
       : {
-          ...Object.fromEntries(selection.choices.map((choice) => [choice.key, () => selection.choose(choice)])),
-          Escape: selection.clear,
-          Enter: selection.accept,
-          Delete: selection.remove,
-          Backspace: selection.remove,
-          ArrowLeft: () => selection.step(-1),
-          ArrowRight: () => selection.step(1),
-          "Ctrl+z": store.undo,
-          "Ctrl+Shift+z": store.redo,
-          "Ctrl+y": store.redo,
-          "Ctrl+Enter": mayGoOn ? goOn : undefined,
+          "?": () => setDialog("keys"),
+          ";": () => openToType("comments"),
+          "`": () => setTab(TABS[(TABS.indexOf(tab) + 1) % TABS.length] ?? tab),
+          "[": () => runnersUp.choose(runnersUp.level - 1),
+          "]": () => runnersUp.choose(runnersUp.level + 1),
+          ...editingKeys(views),
+          ...(!preview && { "Ctrl+z": store.undo, "Ctrl+Shift+z": store.redo, "Ctrl+y": store.redo }),
+          "Ctrl+Enter": mayGoOn ? finishing.goOn : undefined,
         },
   );
 
-  const focusId = selection.focus?.id;
-  useEffect(() => {
-    for (const element of panes.current?.querySelectorAll("[data-focus]") ?? [])
-      element.scrollIntoView({ block: "nearest" });
-  }, [focusId]);
-
-  const views = { display, selection, lit: selection.linking ? focusId : (pointed ?? focusId), point };
-  const { title, report_time } = document.meta;
-  const banner = bannerFor(project, document);
+  const where = { project: project.id, document: document.id };
   return (
     <div className="editor">
       <Header project={project} page={document.name}>
         <span className="save-status" role="status" data-status={status}>
           {t.editor.status[status]}
         </span>
-        <button disabled={!canUndo || isBusy} onClick={store.undo}>
+        <button disabled={!canUndo || isBusy || Boolean(preview)} onClick={store.undo}>
           {t.editor.undo}
         </button>
-        <button disabled={!canRedo || isBusy} onClick={store.redo}>
+        <button disabled={!canRedo || isBusy || Boolean(preview)} onClick={store.redo}>
           {t.editor.redo}
         </button>
+        {document.gold_work === null && (
+          <button disabled={isBusy} onClick={() => setDialog("skip")}>
+            {t.skip.start}
+          </button>
+        )}
         <button
           className="primary"
           disabled={!mayGoOn}
-          title={isFinished ? undefined : t.editor.finishHint}
-          onClick={goOn}
+          title={finishing.isFinished ? undefined : t.editor.finishHint}
+          onClick={finishing.goOn}
         >
-          {isFinished ? t.editor.next : t.editor.finish}
+          {finishing.isFinished ? t.editor.next : t.editor.finish}
         </button>
       </Header>
-      <Palette display={display} selection={selection} inert={isBusy} />
-      {/* A clicked button would keep the focus, and Enter would press it again rather than accept. */}
-      <main
-        ref={panes}
-        inert={isBusy}
-        data-linking={selection.linking ? "" : undefined}
-        onClick={({ detail, target }) => detail && (target as HTMLElement).closest("button")?.blur()}
-      >
-        <section className="pane">
-          {banner && (
-            <p className="banner">
-              {banner} {document.has_other_own_work && <Link href="?own">{t.editor.showOwn}</Link>}
-            </p>
-          )}
-          {typeof title === "string" && <h1>{title}</h1>}
-          {typeof report_time === "string" && <small>{report_time}</small>}
-          <TextView text={document.text} {...views} />
+      {preview ? (
+        <section className="palette previewing" aria-label={t.editor.views.history}>
+          <strong>{t.history.showing(preview.number)}</strong>
+          <button
+            className="primary"
+            onClick={() => {
+              store.edit(difference(annotation, preview.annotation));
+              setPreview(undefined);
+            }}
+          >
+            {t.history.restore}
+          </button>
+          <button onClick={() => setPreview(undefined)}>{t.history.back}</button>
         </section>
-        <section className="pane">
-          <EventTable {...views} />
-          <MentionRelations {...views} />
+      ) : (
+        <Palette inert={isBusy} {...views} />
+      )}
+      <main ref={panes} inert={isBusy} data-linking={flag(hand.linking || drag)} {...handlers}>
+        <section className="pane" tabIndex={0} aria-label={t.editor.text}>
+          <Heading project={project} document={document} />
+          <TextView comments={comments.list} {...views} />
         </section>
+        <div className="beside">
+          <Tabs tab={tab} open={setTab} comments={comments.list.length} />
+          <section key={tab} className="pane" tabIndex={0} aria-label={t.editor.views[tab]}>
+            {tab === "events" && <EventTable {...views} />}
+            {(tab === "bio" || tab === "cent") && <TagGrid scheme={tab} {...where} {...views} />}
+            {tab === "relations" && <RelationTable {...views} />}
+            {tab === "graph" && (
+              <Suspense>
+                <Graph {...views} />
+              </Suspense>
+            )}
+            {tab === "comments" && (
+              <CommentList user={user} project={project} document={document.id} comments={comments} {...views} />
+            )}
+            {tab === "history" && (
+              <History
+                project={project.id}
+                document={document}
+                revision={revision}
+                display={display}
+                preview={preview}
+                show={setPreview}
+              />
+            )}
+          </section>
+        </div>
       </main>
-      <footer>
-        {(["own", "suggested", "unsure"] as const).map((standing) => (
-          <span key={standing} className="chip" data-standing={standing}>
-            {t.editor.legend[standing]}
-          </span>
-        ))}
-        <small>{t.editor.keys}</small>
-      </footer>
+      <Footer runnersUp={document.runners_up.spans.length ? runnersUp : undefined} showKeys={() => setDialog("keys")} />
+      {drag && <DragOverlay drag={drag} />}
+      {dialog === "keys" && <KeySheet onClose={() => setDialog(undefined)} />}
+      {dialog === "skip" && (
+        <SkipDialog project={project.id} store={store} comments={comments} onClose={() => setDialog(undefined)} />
+      )}
     </div>
   );
-}
-
-function bannerFor(project: Project, document: OpenDocument): string | false {
-  if (!spanChoices(project.schema).length) return t.editor.noSchema;
-  if (document.work && document.work.id === document.gold_work) return t.editor.gold;
-  if (document.gold_work !== null) return t.editor.outdone;
-  if (document.other_claimant) return t.editor.claimed(document.other_claimant);
-  return document.split === "evaluation" && t.editor.evaluation;
 }

@@ -7,6 +7,7 @@ import { Header } from "../components/Header";
 import { Unready } from "../components/Unready";
 import { t } from "../i18n";
 import { Editor } from "./Editor";
+import { takeLoaded } from "./saving/ahead";
 import { openWork } from "./saving/open";
 
 export function EditorPage({ user, project: projectId, document }: { user: User; project: number; document: number }) {
@@ -16,11 +17,13 @@ export function EditorPage({ user, project: projectId, document }: { user: User;
   const opened = useQuery({
     queryKey: ["document", document, own],
     queryFn: () => openWork(user, projectId, document, own),
+    initialData: () => (own ? undefined : takeLoaded(user, document)),
     staleTime: Infinity,
     gcTime: 0,
     structuralSharing: false,
   });
-  if (project.data && opened.data) return <Editor key={String(own)} project={project.data} {...opened.data} />;
+  if (project.data && opened.data)
+    return <Editor key={String(own)} user={user} project={project.data} {...opened.data} />;
   return (
     <>
       <Header project={project.data}>

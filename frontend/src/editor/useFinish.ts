@@ -1,28 +1,35 @@
 /** Finishing makes gold, so it must be meant: not a double click's second half, and not for what nobody saw. */
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useState, type RefObject } from "react";
+import { useLocation } from "wouter";
 
 import { useOpenNext } from "../api/projects";
+import type { Item, User } from "../api/types";
 import { announce } from "../components/Announcement";
 import { t } from "../i18n";
-import { acceptAll } from "./model/edits";
+import { acceptAll } from "./model/edits/common";
 import type { Sheet } from "./model/sheet";
-import type { WorkStore } from "./saving/WorkStore";
+import { documentAfter, finishBehind, loadAhead } from "./saving/ahead";
+import type { Opened } from "./saving/open";
 import { useUnseen } from "./useUnseen";
 
-const PAUSE_MS = 900;
+const PAUSE_MS = 600;
+const LOAD_AHEAD_AFTER_MS = 200;
+const LOAD_AGAIN_EVERY_MS = 5 * 60_000;
 
-interface Finishing {
+interface Finishing extends Opened {
+  user: User;
   project: number;
-  store: WorkStore;
   sheet: Sheet;
   panes: RefObject<HTMLElement | null>;
-  isFinished: boolean;
+  reveal: (item: Item) => void;
 }
 
-export function useFinish({ project, store, sheet, panes, isFinished }: Finishing) {
-  const showUnseen = useUnseen(panes, sheet);
+export function useFinish({ user, project, document, store, sheet, panes, reveal }: Finishing) {
+  const isFinished = Boolean(document.work?.finished_at);
+  const findUnseen = useUnseen(panes);
   const openNext = useOpenNext(project);
+  const [, navigate] = useLocation();
   const [hasAskedIfEmpty, setAskedIfEmpty] = useState(false);
   // A pause follows the opening of a document and each question. An edit ends it.
   const [pausedOn, pauseOn] = useState<Sheet | undefined>(sheet);
@@ -31,16 +38,25 @@ export function useFinish({ project, store, sheet, panes, isFinished }: Finishin
     return () => clearTimeout(timer);
   }, [pausedOn]);
 
+  useEffect(() => {
+    if (isFinished) return;
+    // Without it, finishing only takes longer.
+    const load = () => void (window.document.hidden || loadAhead(user, project, document.id).catch(() => undefined));
+    const [first, again] = [setTimeout(load, LOAD_AHEAD_AFTER_MS), setInterval(load, LOAD_AGAIN_EVERY_MS)];
+    return () => {
+      clearTimeout(first);
+      clearInterval(again);
+    };
+  }, [user, project, document.id, isFinished]);
+
   function ask(question: string) {
     announce(question);
     pauseOn(sheet);
   }
 
-  const finish = useMutation({
+  const finishFirst = useMutation({
     onError: (error) => announce(error.message),
-    async mutationFn() {
-      const merges = store.merges;
-      if (sheet.suggested.size) store.edit(acceptAll(sheet));
+    async mutationFn(merges: number) {
       const isGold = await store.finish(merges);
       if (isGold === undefined) return announce(t.editor.merged);
       await openNext.mutateAsync();
@@ -48,16 +64,28 @@ export function useFinish({ project, store, sheet, panes, isFinished }: Finishin
     },
   });
 
+  function finish() {
+    const { merges } = store;
+    const next = store.getState().status === "failing" ? undefined : documentAfter(user, document.id);
+    if (sheet.suggested.size) store.edit(acceptAll(sheet));
+    if (next === undefined) return finishFirst.mutate(merges);
+    finishBehind({ document, store }, merges);
+    navigate(`/projects/${project}/documents/${next}`);
+  }
+
   function goOn() {
     announce("");
     if (isFinished) return openNext.mutate();
-    const unseen = showUnseen();
-    if (unseen) return ask(t.editor.unseen(unseen));
-    if (sheet.items.size || hasAskedIfEmpty) return finish.mutate();
+    const unseen = findUnseen(sheet);
+    if (unseen[0]) {
+      reveal(unseen[0]);
+      return ask(t.editor.unseen(unseen.length));
+    }
+    if (sheet.items.size || hasAskedIfEmpty) return finish();
     setAskedIfEmpty(true);
     ask(t.editor.empty);
   }
 
-  const isBusy = finish.isPending || openNext.isPending;
-  return { isBusy, mayGoOn: !isBusy && pausedOn !== sheet, goOn };
+  const isBusy = finishFirst.isPending || openNext.isPending;
+  return { isFinished, isBusy, mayGoOn: !isBusy && pausedOn !== sheet, goOn };
 }

@@ -1,15 +1,14 @@
-/** What the text and the event table share. */
+/** What the text and the views beside it share. */
 import type { CSSProperties } from "react";
 
+import type { Commands } from "./input/commands";
+import type { Hand } from "./input/useHand";
 import type { Display } from "./model/display";
-import type { Selection } from "./useSelection";
 
 export interface ViewProps {
   display: Display;
-  selection: Selection;
-  /** The span whose links are lit: the one pointed at, or else the one in focus. */
-  lit: string | undefined;
-  point: (id: string | undefined) => void;
+  hand: Hand;
+  commands: Commands;
 }
 
 export const coloured = ({ colour }: { colour: string }) => ({ "--colour": colour }) as CSSProperties;

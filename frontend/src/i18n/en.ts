@@ -1,4 +1,5 @@
-const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+import { count } from "./counting";
+import { editor } from "./editor.en";
 
 export const en = {
   otherLanguage: "中文",
@@ -114,43 +115,5 @@ export const en = {
     add: "Add",
     remove: (name: string) => `Remove ${name}`,
   },
-  editor: {
-    finish: "Finish",
-    finishHint: "Accept the suggestions that are left, and open the next document (Ctrl+Enter)",
-    next: "Next document",
-    undo: "Undo",
-    redo: "Redo",
-    accept: "Accept",
-    remove: "Delete",
-    triggers: "Trigger",
-    mentions: "Mention",
-    arguments: "Role",
-    relations: "Relations",
-    events: "Events",
-    noEvents: "No events yet. Select a trigger word in the text, and choose its type.",
-    noTrigger: "(no trigger)",
-    addArgument: (role: string) => `Add an argument: ${role}`,
-    addRelation: "Add a relation",
-    confidence: (percent: number) => `Suggested, ${percent}% sure`,
-    cannotLink: "The schema allows no link between these two.",
-    pickArgument: (role: string, event: string) => `${role} of “${event}”: click a mention, or select new text.`,
-    pickEvent: (event: string) => `Click the event that “${event}” leads to. You can change the relation's type next.`,
-    hint: "Select text to label it. Click a span or a link to change it.",
-    linkHint: "To link it, Shift+click another span, or press + in its row.",
-    legend: { own: "Accepted", suggested: "Suggested", unsure: "Unsure" },
-    keys: "← → next span · Enter accepts · Delete deletes · Ctrl+Z undoes · Ctrl+Enter finishes",
-    unseen: (n: number) =>
-      `Suggestions in ${count(n, "place")} had not been on screen. Check them from here on, then press Finish again.`,
-    empty: "Nothing is labelled. If this document really has nothing to label, press Finish again.",
-    showOwn: "See your own work on it.",
-    merged: "This document was also edited elsewhere, and both sets of edits are kept. Check it, then finish.",
-    notGold: "Someone else finished that document first. Theirs is the gold, and your work is kept beside it.",
-    evaluation:
-      "This document is in the evaluation set. It has no suggestions, so that models are scored on labels that they had no part in.",
-    gold: "This document is gold. An edit changes the gold at once.",
-    claimed: (name: string) => `${name} is working on this document. Whoever finishes first makes the gold.`,
-    outdone: "Someone else finished this document first. This is your own work on it, which is not the gold.",
-    noSchema: "This project has no labels yet. Import a labelled file to give it a schema.",
-    status: { saved: "Saved", saving: "Saving…", failing: "Not saved. Kept in this browser until it can be sent." },
-  },
+  ...editor,
 };

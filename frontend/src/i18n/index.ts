@@ -16,3 +16,6 @@ export function switchLanguage(): void {
   localStorage.setItem(CHOICE, language === "en" ? "zh" : "en");
   location.reload();
 }
+
+export const formatTime = (time: string) =>
+  new Date(time).toLocaleString(language, { dateStyle: "short", timeStyle: "medium" });

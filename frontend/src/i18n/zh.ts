@@ -1,6 +1,6 @@
+import { number } from "./counting";
+import { editor } from "./editor.zh";
 import type { en } from "./en";
-
-const number = (n: number) => n.toLocaleString("zh");
 
 export const zh: typeof en = {
   otherLanguage: "English",
@@ -105,41 +105,5 @@ export const zh: typeof en = {
     add: "添加",
     remove: (name) => `移除 ${name}`,
   },
-  editor: {
-    finish: "完成",
-    finishHint: "接受其余建议，并打开下一篇（Ctrl+Enter）",
-    next: "下一篇",
-    undo: "撤销",
-    redo: "重做",
-    accept: "接受",
-    remove: "删除",
-    triggers: "触发词",
-    mentions: "要素",
-    arguments: "角色",
-    relations: "关系",
-    events: "事件",
-    noEvents: "还没有事件。在正文中选中触发词，再选择它的类型。",
-    noTrigger: "（无触发词）",
-    addArgument: (role) => `添加论元：${role}`,
-    addRelation: "添加关系",
-    confidence: (percent) => `模型建议，把握 ${percent}%`,
-    cannotLink: "标注体系不允许连接这两项。",
-    pickArgument: (role, event) => `“${event}”的${role}：点击一个要素，或选中新的文字。`,
-    pickEvent: (event) => `点击“${event}”所指向的事件，随后可更改关系类型。`,
-    hint: "选中文字即可标注；点击片段或连接即可修改。",
-    linkHint: "按住 Shift 点击另一片段，或点击所在行的 +，即可连接。",
-    legend: { own: "已确认", suggested: "建议", unsure: "把握不大" },
-    keys: "← → 切换片段 · Enter 接受 · Delete 删除 · Ctrl+Z 撤销 · Ctrl+Enter 完成",
-    unseen: (n) => `还有 ${number(n)} 处建议没有显示过。请从这里往后核对，再点击“完成”。`,
-    empty: "还没有任何标注。如果这篇文档确实无可标注，请再次点击“完成”。",
-    showOwn: "查看你自己的标注。",
-    merged: "这篇文档在别处也有修改，两边的修改都已保留。请核对后再完成。",
-    notGold: "那篇文档已由他人先完成，金标以对方为准；你的标注也已保留。",
-    evaluation: "这篇文档属于评测集，因此不提供建议：模型要用它未曾影响过的标注来评分。",
-    gold: "这篇文档已是金标，修改会立即生效。",
-    claimed: (name) => `${name} 正在标注这篇文档，先完成者的标注将成为金标。`,
-    outdone: "这篇文档已由他人先完成。这里是你自己的标注，不是金标。",
-    noSchema: "本项目还没有标签。导入一份已标注的文件即可得到标注体系。",
-    status: { saved: "已保存", saving: "保存中…", failing: "未保存。修改已留在本浏览器中，稍后会再发送。" },
-  },
+  ...editor,
 };

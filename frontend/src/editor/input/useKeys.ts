@@ -1,22 +1,42 @@
-/** The editor's only keyboard listener. */
+/** The editor's keyboard listener. */
 import { useEffect } from "react";
 
-/** "q", "Delete" or "Ctrl+Shift+z". With a Chinese IME on, `key` is "Process", so the physical key stands in. */
-function nameOf(event: KeyboardEvent): string {
-  const physical = event.code.replace(/^(Key|Digit|Numpad)/, "");
-  const key = event.key === "Process" || event.code.startsWith("Digit") ? physical : event.key;
-  const command = event.ctrlKey || event.metaKey ? `Ctrl+${event.shiftKey ? "Shift+" : ""}` : "";
-  return command + (key.length === 1 ? key.toLowerCase() : key);
+export type Keys = Record<string, (() => unknown) | undefined>;
+
+const PUNCTUATION: Record<string, string> = {
+  Slash: "/",
+  Equal: "=",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Semicolon: ";",
+  Backquote: "`",
+  Space: " ",
+};
+
+/** "q", "?", "Shift+Delete" or "Ctrl+Shift+z". With a Chinese IME on, the physical key stands in for "Process" or "？". */
+export function nameOf(event: Pick<KeyboardEvent, "key" | "code" | "ctrlKey" | "metaKey" | "shiftKey">): string {
+  const isObscured = event.key === "Process" || event.key.charCodeAt(0) > 127 || /^Digit/.test(event.code);
+  const physical =
+    event.code === "Slash" && event.shiftKey
+      ? "?"
+      : (PUNCTUATION[event.code] ?? event.code.replace(/^(Key|Digit|Numpad)/, ""));
+  const key = isObscured ? physical : event.key;
+  const isCommand = event.ctrlKey || event.metaKey;
+  const shift = event.shiftKey && (isCommand || key.length > 1) ? "Shift+" : "";
+  return (isCommand ? "Ctrl+" : "") + shift + (key.length === 1 ? key.toLowerCase() : key);
 }
 
-export function useKeys(actions: Record<string, (() => void) | undefined>): void {
+export function useKeys(keys: Keys): void {
   useEffect(() => {
     function press(event: KeyboardEvent) {
       const name = nameOf(event);
-      const action = actions[name];
-      const isOnControl = event.target instanceof Element && event.target.matches("button, a");
+      const action = keys[name];
+      const isIn = (selector: string) => event.target instanceof Element && event.target.closest(selector);
+      const isForControl =
+        isIn("input, textarea, select, dialog") || (["Enter", " "].includes(name) && isIn("button, a"));
       const isRepeatedFinish = event.repeat && name === "Ctrl+Enter";
-      if (!action || event.altKey || event.isComposing || isRepeatedFinish || (name === "Enter" && isOnControl)) return;
+      if (!action || event.defaultPrevented || event.altKey || event.isComposing || isRepeatedFinish || isForControl)
+        return;
       event.preventDefault();
       action();
     }

@@ -13,6 +13,9 @@ export const isLink = (item: Item): item is Link => item.kind === "argument" || 
 export const isSpan = (item: Item): item is Span => item.start != null && item.end != null;
 export const touches = (link: Item, id: string) => link.source === id || link.target === id;
 
+/** Spelt as a model spells it, so that its suggestion for the same link falls in with the person's. */
+export const linkId = (source: Item, target: Item, label: { id: string }) => `${source.id}>${target.id}:${label.id}`;
+
 export function annotationOf(items: Item[] = [], rejected: string[] = []): Annotation {
   return { items: new Map(items.map((item) => [item.id, item])), rejected: new Set(rejected) };
 }
@@ -20,20 +23,22 @@ export function annotationOf(items: Item[] = [], rejected: string[] = []): Annot
 export function applyChange(annotation: Annotation, change: Change): Annotation {
   const removed = new Set<string | null | undefined>(change.remove);
   const restored = new Set(change.restore);
-  const kept = [...annotation.items.values()].filter(
-    ({ id, source, target }) => ![id, source, target].some((end) => removed.has(end)),
-  );
+  const items = new Map(annotation.items);
+  for (const { id, source, target } of removed.size ? annotation.items.values() : [])
+    if (removed.has(id) || removed.has(source) || removed.has(target)) items.delete(id);
+  for (const item of change.put ?? []) items.set(item.id, item);
   const stillRejected = [...annotation.rejected].filter((id) => !restored.has(id));
-  return annotationOf([...kept, ...(change.put ?? [])], [...stillRejected, ...(change.reject ?? [])]);
+  return { items, rejected: new Set([...stillRejected, ...(change.reject ?? [])]) };
 }
 
-/** The change that takes `change` back. It names only what that touched, so another tab's edits survive it. */
-export function invert(before: Annotation, change: Change): Change {
-  const after = applyChange(before, change);
+/** The change from one annotation to another. It names only what differs, so another tab's edits survive an undo. */
+export function difference(from: Annotation, to: Annotation): Change {
   return {
-    put: [...before.items.values()].filter((item) => after.items.get(item.id) !== item),
-    remove: [...after.items.keys()].filter((id) => !before.items.has(id)),
-    reject: [...before.rejected].filter((id) => !after.rejected.has(id)),
-    restore: [...after.rejected].filter((id) => !before.rejected.has(id)),
+    put: [...to.items.values()].filter((item) => from.items.get(item.id) !== item),
+    remove: [...from.items.keys()].filter((id) => !to.items.has(id)),
+    reject: [...to.rejected].filter((id) => !from.rejected.has(id)),
+    restore: [...from.rejected].filter((id) => !to.rejected.has(id)),
   };
 }
+
+export const isEmpty = (change: Change) => Object.values(change).every((list) => !list.length);

@@ -1,30 +1,31 @@
 /** How a sheet's items are named and grouped on the screen. */
 import type { Item, Kind } from "../../api/types";
-import { isLink, isSpan, type Link } from "./annotation";
+import { isLink, isSpan, type Link, type Span } from "./annotation";
 import { labelsOf, type Choice } from "./rules";
-import { inTextOrder, type Sheet } from "./sheet";
+import { inTextOrder, wordsOf, type Sheet } from "./sheet";
 
 const KINDS: Kind[] = ["mention", "event", "argument", "relation"];
 
 export class Display {
   readonly events: Item[];
+  readonly spans: Span[];
   private readonly numbers: Map<string, number>;
   private readonly labels: Map<string, Choice>;
   private readonly links = new Map<string, Link[]>();
 
   constructor(
     readonly sheet: Sheet,
-    readonly characters: string[],
+    readonly runnersUp: Span[],
   ) {
     const items = [...sheet.items.values()];
+    this.spans = items.filter(isSpan);
     this.events = items.filter(({ kind }) => kind === "event").sort(inTextOrder);
     this.numbers = new Map(this.events.map(({ id }, index) => [id, index + 1]));
     const labels = KINDS.flatMap((kind) => labelsOf(sheet.schema, kind));
     this.labels = new Map(labels.map((label) => [`${label.kind}:${label.id}`, label]));
-    const inTargetOrder = (a: Link, b: Link) => inTextOrder(this.item(a.target) ?? a, this.item(b.target) ?? b);
-    for (const link of items.filter(isLink).sort(inTargetOrder)) {
-      for (const end of new Set([link.source, link.target ?? link.source]))
-        this.links.set(end, [...this.linksAt(end), link]);
+    for (const link of items.filter(isLink)) {
+      for (const end of link.target && link.target !== link.source ? [link.source, link.target] : [link.source])
+        if (!this.links.get(end)?.push(link)) this.links.set(end, [link]);
     }
   }
 
@@ -49,14 +50,29 @@ export class Display {
     return this.numbers.get(id ?? "");
   }
 
+  /** In the order of their targets. */
   linksAt(id: string): Link[] {
-    return this.links.get(id) ?? [];
+    const inTargetOrder = (a: Link, b: Link) => inTextOrder(this.item(a.target) ?? a, this.item(b.target) ?? b);
+    return this.links.get(id)?.toSorted(inTargetOrder) ?? [];
+  }
+
+  linksFrom(id: string): Link[] {
+    return this.linksAt(id).filter(({ source }) => source === id);
+  }
+
+  /** The relations of one type from one event, as `link` is. */
+  runOf(link: Link): Link[] {
+    return this.linksFrom(link.source).filter(({ kind, type }) => kind === link.kind && type === link.type);
+  }
+
+  runnerUp(id: string | undefined): Span | undefined {
+    return this.runnersUp.find((span) => span.id === id);
   }
 
   /** A span's words, or a link's target's. Empty for an event with no trigger. */
   words(item: Item | undefined): string {
     if (!item) return "";
-    if (isSpan(item)) return this.characters.slice(item.start, item.end).join("");
+    if (isSpan(item)) return wordsOf(this.sheet, item);
     return item.target ? this.words(this.item(item.target)) : String(item.details?.value ?? "");
   }
 }

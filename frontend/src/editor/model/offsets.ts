@@ -1,26 +1,21 @@
 /** The API counts code points and the browser counts UTF-16 units. This is the only place that converts. */
-import type { Range } from "./sheet";
-
 export const codePoints = (text: string): string[] => Array.from(text);
 
-/** A stretch given in UTF-16 units, as code points and without the blanks at its ends. */
-export function toCodePointRange(text: string, from: number, to: number): Range | undefined {
-  const selected = text.slice(from, to);
-  const start = codePoints(text.slice(0, from + selected.length - selected.trimStart().length)).length;
-  const length = codePoints(selected.trim()).length;
-  return length ? { start, end: start + length } : undefined;
+export interface Caret {
+  node: Node;
+  units: number;
+  /** In code points, from the start of the document. */
+  offset: number;
 }
 
-/** The part of the browser's selection that lies in `container`, whose text nodes must be exactly `text`. */
-export function selectedRange(container: HTMLElement, text: string): Range | undefined {
-  const selection = getSelection();
-  if (!selection?.rangeCount || selection.isCollapsed) return undefined;
-  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
-  const unitsBefore = (node: Node, offset: number) => {
-    const before = document.createRange();
-    before.setStart(container, 0);
-    before.setEnd(node, offset); // a point before the container collapses the range, which counts as 0
-    return before.toString().length;
-  };
-  return toCodePointRange(text, unitsBefore(startContainer, startOffset), unitsBefore(endContainer, endOffset));
+/** The gap between characters nearest to a point. Every stretch of the text says where it starts, in `data-start`. */
+export function caretAt(x: number, y: number): Caret | undefined {
+  const position = document.caretPositionFromPoint(x, y);
+  const node = position?.offsetNode;
+  const stretch = (node instanceof Element ? node : node?.parentElement)?.closest<HTMLElement>(".text [data-start]");
+  if (!position || !node || !stretch) return undefined;
+  const before = document.createRange();
+  before.setStart(stretch, 0);
+  before.setEnd(node, position.offset);
+  return { node, units: position.offset, offset: Number(stretch.dataset.start) + codePoints(before.toString()).length };
 }

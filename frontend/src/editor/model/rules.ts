@@ -22,8 +22,18 @@ export function rolesOf(schema: Schema, event: Item) {
   return event.kind === "event" ? schema.roles.filter(({ id }) => names.includes(id)) : [];
 }
 
+const knownRoleChoices = new WeakMap<Schema, Map<string, readonly Choice[]>>();
+
 /** The roles that `filler` may play in `event`, those that list its type earlier first. No filler means a value. */
-export function roleChoices(schema: Schema, event: Item, filler: Item | undefined): Choice[] {
+export function roleChoices(schema: Schema, event: Item, filler: Item | undefined): readonly Choice[] {
+  const known = knownRoleChoices.get(schema) ?? new Map<string, readonly Choice[]>();
+  const key = `${event.kind}\n${event.type}\n${filler?.kind}\n${filler?.type}`;
+  const choices = known.get(key) ?? findRoleChoices(schema, event, filler);
+  knownRoleChoices.set(schema, known.set(key, choices));
+  return choices;
+}
+
+function findRoleChoices(schema: Schema, event: Item, filler: Item | undefined): Choice[] {
   const rank = (role: Schema["roles"][number]) =>
     filler ? (filler.kind === "event" ? role.event_types : role.mention_types).indexOf(filler.type) : 0;
   return rolesOf(schema, event)
@@ -41,7 +51,7 @@ export function linkChoices(schema: Schema, source: Item, target: Item): Choice[
 
 /** The link as it must be between these ends: itself, an argument in the nearest allowed role, or nothing. */
 export function fitLink(schema: Schema, link: Item, source: Item, target: Item | undefined): Item | undefined {
-  if (link.kind === "relation") return link;
+  if (link.kind === "relation") return schema.relation_types.some(({ id }) => id === link.type) ? link : undefined;
   const roles = roleChoices(schema, source, target);
   return roles.some(({ id }) => id === link.type) ? link : roles[0] && { ...link, type: roles[0].id };
 }

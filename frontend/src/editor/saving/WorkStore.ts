@@ -3,15 +3,16 @@ import { answer, api, ApiError } from "../../api/client";
 import type { Change, User, Work } from "../../api/types";
 import { announce } from "../../components/Announcement";
 import { t } from "../../i18n";
-import { annotationOf, applyChange, invert, type Annotation } from "../model/annotation";
+import { annotationOf, applyChange, difference, type Annotation } from "../model/annotation";
 import { forget, keep, newRequestId, type Unsaved } from "./outbox";
 
-const RETRY_MS = 1500;
+export const RETRY_MS = 1500;
 const SAVE_TIMEOUT_MS = 45_000;
 
 export interface WorkState {
   annotation: Annotation;
   status: "saved" | "saving" | "failing";
+  revision: number;
   canUndo: boolean;
   canRedo: boolean;
 }
@@ -35,7 +36,12 @@ export class WorkStore {
     work: Work | null,
   ) {
     this.adopt(work);
-    this.state = { annotation: this.stored, status: "saved", canUndo: false, canRedo: false };
+    this.state = { annotation: this.stored, status: "saved", revision: this.revision, canUndo: false, canRedo: false };
+  }
+
+  /** Nothing is left to send, and no page shows it. */
+  get isIdle(): boolean {
+    return this.state.status === "saved" && !this.listeners.size;
   }
 
   getState = () => this.state;
@@ -46,9 +52,8 @@ export class WorkStore {
   };
 
   edit(change: Change): void {
-    this.undoable.push(invert(this.state.annotation, change));
     this.redoable = [];
-    this.queue(change);
+    this.queue(change, this.undoable);
   }
 
   undo = () => this.travel(this.undoable, this.redoable);
@@ -89,12 +94,12 @@ export class WorkStore {
 
   private travel(from: Change[], to: Change[]): void {
     const change = from.pop();
-    if (!change) return;
-    to.push(invert(this.state.annotation, change));
-    this.queue(change);
+    if (change) this.queue(change, to);
   }
 
-  private queue(change: Change): void {
+  private queue(change: Change, waysBack: Change[]): void {
+    const after = applyChange(this.state.annotation, change);
+    waysBack.push(difference(after, this.state.annotation));
     const unsaved = {
       request: newRequestId(),
       project: this.path.project_id,
@@ -104,7 +109,7 @@ export class WorkStore {
     };
     keep(this.user, unsaved);
     this.unsaved.push(unsaved);
-    this.publish(this.state.status === "failing" ? "failing" : "saving", applyChange(this.state.annotation, change));
+    this.publish(this.state.status === "failing" ? "failing" : "saving", after);
     this.sending ??= this.sendAll();
   }
 
@@ -182,6 +187,7 @@ export class WorkStore {
     this.state = {
       annotation: annotation ?? this.unsaved.reduce((soFar, { change }) => applyChange(soFar, change), this.stored),
       status,
+      revision: this.revision,
       canUndo: this.undoable.length > 0,
       canRedo: this.redoable.length > 0,
     };

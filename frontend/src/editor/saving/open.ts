@@ -4,6 +4,11 @@ import type { OpenDocument, User } from "../../api/types";
 import { kept } from "./outbox";
 import { WorkStore } from "./WorkStore";
 
+export interface Opened {
+  document: OpenDocument;
+  store: WorkStore;
+}
+
 /** A store goes on sending after its page is left. */
 const stores = new Map<string, WorkStore>();
 
@@ -19,17 +24,17 @@ export function resumeUnsaved(user: User): void {
   }
 }
 
-export async function openWork(
-  user: User,
-  project_id: number,
-  document_id: number,
-  own: boolean,
-): Promise<{ document: OpenDocument; store: WorkStore }> {
+/** For a store that was made ahead of its page. */
+export function track(user: User, { document, store }: Opened): void {
+  stores.set(keyOf(user, document.id), store);
+}
+
+export async function openWork(user: User, project_id: number, document_id: number, own: boolean): Promise<Opened> {
   const path = { project_id, document_id };
   resumeUnsaved(user);
   const earlier = stores.get(keyOf(user, document_id));
   await earlier?.saved();
-  for (const [key, store] of stores) if (store.getState().status === "saved") stores.delete(key);
+  for (const [key, store] of stores) if (store.isIdle) stores.delete(key);
   const document = await answer(
     api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path, query: { own } } }),
   );

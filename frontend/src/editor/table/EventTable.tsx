@@ -1,111 +1,134 @@
-import type { Item } from "../api/types";
-import { say, t } from "../i18n";
-import { Chip } from "./Chip";
-import { isSpan, type Link } from "./model/annotation";
-import { asRuns } from "./model/display";
-import { labelsOf, rolesOf, type Choice } from "./model/rules";
-import { coloured, flag, type ViewProps } from "./views";
+import { useMemo } from "react";
 
-const MAX_LISTED_RELATIONS = 3;
+import type { Item } from "../../api/types";
+import { say, t } from "../../i18n";
+import type { Display } from "../model/display";
+import { layLanes, type Lane } from "../model/lanes";
+import { labelsOf, type Choice } from "../model/rules";
+import { useNear } from "../useNear";
+import type { ViewProps } from "../views";
+import { AddEvent } from "./AddEvent";
+import { LANE_PX } from "./CausalLanes";
+import { EventRow } from "./EventRow";
+import { MentionRelations } from "./MentionRelations";
 
-/** A row for each event, and a column for each role that one of them can have. */
+const DRAWN_AT_ONCE = 80;
+const ROWS_IN_A_PART = 8;
+const FIRST_SCREEN = 24;
+const USUAL_ROW_PX = 34;
+const LEAST_COLUMN_PX = 84;
+
+/** A row for each event, and a column for each role. Event types with other roles get a table of their own. */
 export function EventTable(views: ViewProps) {
-  const { display, point } = views;
-  const { schema } = display.sheet;
-  if (!display.events.length) return schema.event_types.length > 0 && <p className="unready">{t.editor.noEvents}</p>;
-  const possible = new Set(display.events.flatMap((event) => rolesOf(schema, event).map(({ id }) => id)));
-  const roles = labelsOf(schema, "argument").filter(({ id }) => possible.has(id));
+  const { display } = views;
+  const groups = useMemo(() => groupByRoles(display), [display]);
+  const hasEventTypes = display.sheet.schema.event_types.length > 0;
   return (
-    <table className="events" aria-label={t.editor.events} onMouseLeave={() => point(undefined)}>
+    <>
+      {[...groups].map(([roles, group]) => (
+        <Table key={roles} group={group} {...views} />
+      ))}
+      {hasEventTypes && !groups.size && <p className="unready">{t.editor.noEvents}</p>}
+      <MentionRelations {...views} />
+      {hasEventTypes && <AddEvent {...views} />}
+    </>
+  );
+}
+
+interface Group {
+  events: Item[];
+  roles: Choice[];
+  lanes: Lane[];
+}
+
+function groupByRoles(display: Display): Map<string, Group> {
+  const { schema, items } = display.sheet;
+  const roleIds = new Map(schema.event_types.map(({ id, roles }) => [id, roles.toSorted().join("\n")]));
+  const causal = new Set(schema.relation_types.filter(({ group }) => group === "causal").map(({ id }) => id));
+  const causes = [...items.values()].filter(({ kind, type }) => kind === "relation" && causal.has(type));
+  const groups = new Map<string, Group>();
+  for (const event of display.events) {
+    const key = roleIds.get(event.type) ?? "";
+    if (groups.get(key)?.events.push(event)) continue;
+    groups.set(key, {
+      events: [event],
+      roles: labelsOf(schema, "argument").filter(({ id }) => key.split("\n").includes(id)),
+      lanes: [],
+    });
+  }
+  for (const group of groups.values()) {
+    const rows = new Map<Item["source"], number>(group.events.map(({ id }, row) => [id, row]));
+    const pairs = causes.map(({ source, target }): [number, number] => [
+      rows.get(source) ?? -1,
+      rows.get(target) ?? -1,
+    ]);
+    group.lanes = layLanes(pairs.filter((pair) => !pair.includes(-1)));
+  }
+  return groups;
+}
+
+function Table({ group, ...views }: ViewProps & { group: Group }) {
+  const { events, roles, lanes } = group;
+  const { display } = views;
+  const hasRelations = display.sheet.schema.relation_types.length > 0;
+  const columns = Math.max(0, ...lanes.map(({ column }) => column + 1));
+  const used = useMemo(
+    () => new Set([...display.sheet.items.values()].flatMap(({ kind, type }) => (kind === "argument" ? type : []))),
+    [display],
+  );
+  const starts = Array.from({ length: Math.ceil(events.length / ROWS_IN_A_PART) }, (_, part) => part * ROWS_IN_A_PART);
+  const minWidth = (roles.filter(({ id }) => used.has(id)).length + 3) * LEAST_COLUMN_PX;
+  return (
+    <table className="events" aria-label={t.editor.events} style={{ minWidth }}>
       <thead>
         <tr>
-          <th>{t.editor.triggers}</th>
+          <th className="trigger" style={{ paddingLeft: 12 + columns * LANE_PX }}>
+            {events.some(({ start }) => start != null) ? t.editor.triggers : t.editor.event}
+          </th>
           {roles.map((role) => (
-            <th key={role.id}>{say(role.name)}</th>
+            <th
+              key={role.id}
+              className={used.has(role.id) || !used.size ? undefined : "unused"}
+              title={say(role.guideline ?? role.name)}
+            >
+              {say(role.name)}
+            </th>
           ))}
-          {schema.relation_types.length > 0 && <th>{t.editor.relations}</th>}
+          {hasRelations && <th className="relations">{t.editor.relations}</th>}
         </tr>
       </thead>
-      <tbody>
-        {display.events.map((event) => (
-          <EventRow key={event.id} event={event} roles={roles} {...views} />
-        ))}
-      </tbody>
+      {starts.map((start) => (
+        <Part key={start} start={start} group={group} laneWidth={columns * LANE_PX} {...views} />
+      ))}
     </table>
   );
 }
 
-function EventRow({ event, roles, ...views }: ViewProps & { event: Item; roles: Choice[] }) {
-  const { display, selection, lit, point } = views;
-  const { schema, suggested } = display.sheet;
-  const links = display.linksAt(event.id).filter(({ source }) => source === event.id);
-  const own = rolesOf(schema, event).map(({ id }) => id);
-  const isFocus = selection.focus?.id === event.id;
-  const watch = (cell: string, shown: Item[]) =>
-    shown.some(({ id }) => suggested.has(id)) ? `${event.id} ${cell}` : undefined;
-  const inRole = (role: Choice) => links.filter(({ kind, type }) => kind === "argument" && type === role.id);
-  const relations = links.filter(({ kind }) => kind === "relation");
-  const addButton = (label: string, role?: Choice) => (
-    <button
-      className="add"
-      title={label}
-      aria-label={label}
-      aria-pressed={Boolean(isFocus && selection.linking && selection.linking.role?.id === role?.id)}
-      onClick={() => selection.startLinking(event, role)}
-    />
+function Part({ start, group, laneWidth, ...views }: ViewProps & { start: number; group: Group; laneWidth: number }) {
+  const { display, hand } = views;
+  const [element, isNear] = useNear<HTMLTableSectionElement>(
+    display.events.length > DRAWN_AT_ONCE,
+    start < FIRST_SCREEN,
   );
+  const events = group.events.slice(start, start + ROWS_IN_A_PART);
+  const isDrawn = isNear || events.some(({ id }) => id === hand.focus?.id || id === hand.linking?.candidate);
   return (
-    <tr
-      data-id={event.id}
-      data-focus={flag(isFocus)}
-      data-lit={flag(lit === event.id)}
-      onMouseEnter={() => point(event.id)}
-    >
-      <th scope="row" data-watch={isSpan(event) ? undefined : watch("row", [event])}>
-        <Chip item={event} {...views}>
-          <b>{display.number(event.id)}</b> {display.words(event) || say(display.label(event).name)}
-        </Chip>
-      </th>
-      {roles.map((role) => (
-        <td key={role.id} data-watch={watch(`role ${role.id}`, inRole(role))}>
-          {inRole(role).map((link) => (
-            <Chip key={link.id} item={link} {...views}>
-              {display.words(link)}
-            </Chip>
-          ))}
-          {own.includes(role.id) && addButton(t.editor.addArgument(say(role.name)), role)}
-        </td>
-      ))}
-      {schema.relation_types.length > 0 && (
-        <td className="relations" data-watch={watch("relations", relations)}>
-          {schema.relation_types.map(({ id }) => (
-            <Relations key={id} event={event} links={relations.filter(({ type }) => type === id)} {...views} />
-          ))}
-          {addButton(t.editor.addRelation)}
-        </td>
+    <tbody ref={element}>
+      {isDrawn ? (
+        events.map((event, index) => (
+          <EventRow
+            key={event.id}
+            event={event}
+            row={start + index}
+            roles={group.roles}
+            lanes={group.lanes}
+            laneWidth={laneWidth}
+            {...views}
+          />
+        ))
+      ) : (
+        <tr aria-hidden style={{ height: events.length * USUAL_ROW_PX }} />
       )}
-    </tr>
+    </tbody>
   );
-}
-
-/** A long list shows as row numbers until its event is in focus. */
-function Relations({ event, links, ...views }: ViewProps & { event: Item; links: Link[] }) {
-  const { display, selection } = views;
-  const [first] = links;
-  if (!first) return null;
-  const label = display.label(first);
-  if (links.length > MAX_LISTED_RELATIONS && selection.focus?.id !== event.id) {
-    const standing = links.some(({ id }) => display.sheet.suggested.has(id)) ? "suggested" : "own";
-    return (
-      <button className="chip" style={coloured(label)} data-standing={standing} onClick={() => selection.pick(event)}>
-        <b>{say(label.name)}</b> {asRuns(links.flatMap(({ target }) => display.number(target) ?? []))}
-      </button>
-    );
-  }
-  return links.map((link) => (
-    <Chip key={link.id} item={link} {...views}>
-      <b>{say(label.name)}</b> {display.number(link.target)}{" "}
-      {links.length <= MAX_LISTED_RELATIONS && display.words(link)}
-    </Chip>
-  ));
 }

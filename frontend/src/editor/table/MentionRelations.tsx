@@ -1,7 +1,8 @@
-import { say, t } from "../i18n";
+import { say, t } from "../../i18n";
 import { Chip } from "./Chip";
-import { isLink } from "./model/annotation";
-import type { ViewProps } from "./views";
+import { isLink } from "../model/annotation";
+import { watchKey } from "../useUnseen";
+import { flag, type ViewProps } from "../views";
 
 /** Relations that start at a mention, and so have no row in the event table. */
 export function MentionRelations(views: ViewProps) {
@@ -19,7 +20,11 @@ export function MentionRelations(views: ViewProps) {
         </thead>
         <tbody>
           {links.map((link) => (
-            <tr key={link.id} data-watch={suggested.has(link.id) ? link.id : undefined}>
+            <tr
+              key={link.id}
+              data-focus={flag(views.hand.focus?.id === link.source)}
+              data-watch={suggested.has(link.id) ? watchKey(link) : undefined}
+            >
               <th scope="row">{display.words(display.item(link.source))}</th>
               <td className="relations">
                 <Chip item={link} {...views}>

@@ -96,6 +96,8 @@ function DocumentRow({ project, row, isGold }: { project: number; row: Row; isGo
         <Link href={`/projects/${project}/documents/${row.id}`}>{row.name}</Link>
         {row.split === "evaluation" && <span className="badge">{t.documents.evaluation}</span>}
         {row.claimed_by && <span className="badge">{t.documents.claimedBy(row.claimed_by)}</span>}
+        {row.skip_count > 0 && <span className="badge">{t.comments.skipped}</span>}
+        {row.comment_count > 0 && <span className="badge">{t.comments.count(row.comment_count)}</span>}
         <small>{row.opening}</small>
       </td>
       <td>{isGold ? (row.finished_by ?? t.documents.imported) : uncertainty}</td>

@@ -1,0 +1,44 @@
+"""Comments on a document, and skips."""
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate.api.access import DocumentMemberView
+from annotate.api.parsing import Shape
+from annotate.models.comments import MAX_COMMENT_LENGTH
+from annotate.services import comments
+
+
+class NewCommentSerializer(Shape):
+    text = serializers.CharField(max_length=MAX_COMMENT_LENGTH)
+    start = serializers.IntegerField(min_value=0, allow_null=True, default=None)
+    end = serializers.IntegerField(min_value=0, allow_null=True, default=None)
+    is_skip = serializers.BooleanField(default=False, help_text="Pass the document up, with `text` as the reason.")
+
+
+class CommentSerializer(Shape):
+    id = serializers.IntegerField()
+    author = serializers.CharField(source="author.username")
+    created_at = serializers.DateTimeField()
+    text = serializers.CharField()
+    start = serializers.IntegerField(allow_null=True)
+    end = serializers.IntegerField(allow_null=True)
+    is_skip = serializers.BooleanField()
+
+
+class CommentsView(DocumentMemberView):
+    @extend_schema(request=NewCommentSerializer, responses={201: CommentSerializer})
+    def post(self, request: Request, project_id: int, document_id: int) -> Response:
+        comment = comments.add_comment(document=self.document(), user=self.user, **NewCommentSerializer.parse(request))
+        return Response(CommentSerializer(comment).data, status.HTTP_201_CREATED)
+
+
+class CommentView(DocumentMemberView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, project_id: int, document_id: int, comment_id: int) -> Response:
+        """Deleting a skip puts the document back in its author's queue."""
+        comments.delete_comment(comment=get_object_or_404(self.document().comments, id=comment_id), user=self.user)
+        return Response(status=status.HTTP_204_NO_CONTENT)

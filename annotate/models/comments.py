@@ -1,0 +1,18 @@
+from django.db import models
+
+from annotate.models.documents import Document
+from annotate.models.projects import User
+
+MAX_COMMENT_LENGTH = 2_000
+
+
+class Comment(models.Model):
+    """A note on a document or on a stretch of it, for everyone who may open the document."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="comments")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    is_skip = models.BooleanField(default=False, help_text="Its author passed the document up, for this reason.")

@@ -1,0 +1,27 @@
+"""Commenting on a document, and skipping one."""
+
+from django.db import transaction
+
+from annotate import selectors
+from annotate.errors import ForbiddenError
+from annotate.models import Comment, Document, Role, User
+from eventx.messages import EventXError, Message
+
+
+@transaction.atomic
+def add_comment(
+    *, document: Document, user: User, text: str, start: int | None, end: int | None, is_skip: bool
+) -> Comment:
+    """A skip hands the document back to the queue, for everyone but this person. Their work on it is kept."""
+    selectors.work_to_open(document, user)  # refuses those who may not open the document
+    if (start, end) != (None, None) and (start is None or end is None or not start < end <= len(document.text)):
+        raise EventXError(Message("The comment is on no stretch of this text.", "批注的范围不在正文之内。"))
+    if is_skip:
+        Document.objects.filter(id=document.id, claimed_by=user).update(claimed_by=None, claimed_at=None)
+    return document.comments.create(author=user, text=text, start=start, end=end, is_skip=is_skip)
+
+
+def delete_comment(*, comment: Comment, user: User) -> None:
+    if comment.author_id != user.id and selectors.role_in(comment.document.project, user) != Role.MANAGER:
+        raise ForbiddenError(Message("This is not your comment.", "这不是你的批注。"))
+    comment.delete()

@@ -1,0 +1,1 @@
+"""How many actions a gold document takes in the editor."""

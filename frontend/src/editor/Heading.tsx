@@ -1,0 +1,32 @@
+import { Link } from "wouter";
+
+import type { OpenDocument, Project } from "../api/types";
+import { t } from "../i18n";
+import { spanChoices } from "./model/rules";
+
+/** What stands above the text: anything special about this document, and its title. */
+export function Heading({ project, document }: { project: Project; document: OpenDocument }) {
+  const { title, report_time } = document.meta;
+  const banner = bannerFor(project, document);
+  return (
+    <>
+      {banner && (
+        <p className="banner">
+          {banner} {document.has_other_own_work && <Link href="?own">{t.editor.showOwn}</Link>}
+        </p>
+      )}
+      <h1 className={typeof title === "string" ? undefined : "unseen"}>
+        {typeof title === "string" ? title : document.name}
+      </h1>
+      {typeof report_time === "string" && <small>{report_time}</small>}
+    </>
+  );
+}
+
+function bannerFor(project: Project, document: OpenDocument): string | false {
+  if (!spanChoices(project.schema).length) return t.editor.noSchema;
+  if (document.work && document.work.id === document.gold_work) return t.editor.gold;
+  if (document.gold_work !== null) return t.editor.outdone;
+  if (document.other_claimant) return t.editor.claimed(document.other_claimant);
+  return document.split === "evaluation" && t.editor.evaluation;
+}

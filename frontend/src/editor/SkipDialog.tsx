@@ -1,0 +1,46 @@
+import { useOpenNext } from "../api/projects";
+import { Dialog } from "../components/Dialog";
+import { Form } from "../components/Form";
+import { Problem } from "../components/Problem";
+import { t } from "../i18n";
+import { MAX_COMMENT_LENGTH } from "./panels/CommentList";
+import type { Comments } from "./panels/useComments";
+import type { WorkStore } from "./saving/WorkStore";
+
+interface SkipProps {
+  project: number;
+  store: WorkStore;
+  comments: Comments;
+  onClose: () => void;
+}
+
+export function SkipDialog({ project, store, comments, onClose }: SkipProps) {
+  const openNext = useOpenNext(project);
+  async function skip(text: string) {
+    await store.saved(); // a save that arrived after the skip would claim the document again
+    comments.add.mutate({ text, is_skip: true }, { onSuccess: () => openNext.mutate() });
+  }
+  return (
+    <Dialog title={t.skip.title} onClose={onClose}>
+      <p className="muted">{t.skip.effect}</p>
+      <fieldset disabled={comments.add.isPending || openNext.isPending}>
+        {t.skip.reasons.map((reason) => (
+          <button key={reason} onClick={() => void skip(reason)}>
+            {reason}
+          </button>
+        ))}
+        <Form className="form-row" onSubmit={({ text }: { text: string }) => void skip(text)}>
+          <input
+            name="text"
+            required
+            maxLength={MAX_COMMENT_LENGTH}
+            aria-label={t.skip.other}
+            placeholder={t.skip.other}
+          />
+          <button>{t.skip.start}</button>
+        </Form>
+      </fieldset>
+      <Problem error={comments.add.error} />
+    </Dialog>
+  );
+}

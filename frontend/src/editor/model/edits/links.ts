@@ -1,0 +1,85 @@
+/** Edits that make, move and relabel arguments and relations. */
+import type { Item } from "../../../api/types";
+import { isLink, isSpan, linkId, type Link } from "../annotation";
+import type { Range } from "../ranges";
+import { isDirected, linkChoices, type Choice } from "../rules";
+import { inTextOrder, itemsOf, type Sheet } from "../sheet";
+import { accept, combine, freeId, remove, reshape, withEnds, type Edit } from "./common";
+import { draw } from "./spans";
+
+/** A relation joins those already suggested in its direction. Any other link replaces the pair's suggestions. */
+export function link(sheet: Sheet, source: Item, target: Item, choice: Choice): Edit {
+  const existing = findLink(sheet, source.id, target.id, choice);
+  if (existing) return reshape(sheet, existing, {});
+  const id = freeId(sheet, linkId(source, target, choice));
+  const item: Item = { id, kind: choice.kind, type: choice.id, source: source.id, target: target.id, origin: "drawn" };
+  const alongside = itemsOf(sheet).filter(
+    (other) => other.kind === "relation" && other.source === source.id && other.target === target.id,
+  );
+  return { change: combine(accept(sheet, ...alongside), { put: withEnds(sheet, item) }), item };
+}
+
+/** To every event after `source` up to `last`, or back to it. */
+export function linkRun(sheet: Sheet, source: Item, last: Item, choice: Choice): Edit {
+  const events = itemsOf(sheet)
+    .filter(({ kind }) => kind === "event")
+    .sort(inTextOrder);
+  const [from, to] = [source, last].map(({ id }) => events.findIndex((event) => event.id === id)) as [number, number];
+  const run = from < to ? events.slice(from + 1, to + 1) : events.slice(to, from);
+  const allowed = run.filter((event) => linkChoices(sheet.schema, source, event).some(({ id }) => id === choice.id));
+  const edits = allowed.map((event) => link(sheet, source, event, choice));
+  return { change: combine(...edits.map(({ change }) => change)), item: edits[0]?.item };
+}
+
+export function moveLink(sheet: Sheet, old: Link, source: Item, target: Item, choice: Choice): Edit {
+  if (old.source === source.id && old.target === target.id) return relabelLink(sheet, old, choice);
+  const { change, item } = link(sheet, source, target, choice);
+  return { change: combine(remove(sheet, old), change), item };
+}
+
+export function relabelLink(sheet: Sheet, item: Link, choice: Choice): Edit {
+  const twin = item.type !== choice.id && findLink(sheet, item.source, item.target, choice);
+  if (twin) return { change: combine(remove(sheet, item), accept(sheet, twin)), item: twin };
+  const { change, item: relabelled } = reshape(sheet, item, { type: choice.id });
+  // A corrected link settles its pair, which must not hide the pair's other suggestions.
+  const others = itemsOf(sheet).filter(
+    (own) => own !== item && own.source === item.source && own.target === item.target,
+  );
+  return { change: combine(accept(sheet, ...others), change), item: relabelled };
+}
+
+/** Marks some text as a mention that fills `role`. */
+export function drawArgument(sheet: Sheet, event: Item, role: Choice, range: Range): Edit {
+  const types = sheet.schema.roles.find(({ id }) => id === role.id)?.mention_types ?? [];
+  const guess = draw(sheet, range).item;
+  const type = guess?.kind === "mention" && types.includes(guess.type) ? guess.type : types[0];
+  const drawn = type === undefined ? undefined : draw(sheet, range, { kind: "mention", id: type });
+  if (!drawn?.item || !isSpan(drawn.item)) return { change: {} };
+  const suggested = new Set(sheet.suggested);
+  suggested.delete(drawn.item.id);
+  const linked = link(
+    { ...sheet, items: new Map(sheet.items).set(drawn.item.id, drawn.item), suggested },
+    event,
+    drawn.item,
+    role,
+  );
+  return { change: combine(drawn.change, linked.change), item: linked.item };
+}
+
+export function findLink(
+  sheet: Sheet,
+  source: Item["source"],
+  target: Item["target"],
+  { kind, id: type }: Pick<Choice, "kind" | "id">,
+): Link | undefined {
+  const isEitherWay = !isDirected(sheet.schema, { kind, type });
+  const joins = (link: Item, from: Item["source"], to: Item["target"]) => link.source === from && link.target === to;
+  return itemsOf(sheet)
+    .filter(isLink)
+    .find(
+      (link) =>
+        link.kind === kind &&
+        link.type === type &&
+        (joins(link, source, target) || (isEitherWay && joins(link, target, source))),
+    );
+}

@@ -1,0 +1,48 @@
+import { useLayoutEffect, useRef } from "react";
+
+import type { Display } from "../model/display";
+import { isDirected } from "../model/rules";
+import { coloured } from "../views";
+
+const LONGEST_RUN_DRAWN = 4;
+
+/** Arcs between the lit span and those that it is linked to. A long run of one relation has only its captions. */
+export function Arcs({ display, lit }: { display: Display; lit: string | undefined }) {
+  const svg = useRef<SVGSVGElement>(null);
+  const links = (lit ? display.linksAt(lit) : []).filter(
+    (link) => display.runOf(link).length <= LONGEST_RUN_DRAWN || link.kind === "argument",
+  );
+  useLayoutEffect(() => {
+    const text = svg.current?.parentElement;
+    if (!text || !links.length) return;
+    const origin = text.getBoundingClientRect();
+    function topOf(id: string | null | undefined) {
+      const box = text?.querySelector(`.tag[data-id="${CSS.escape(id ?? "")}"]`)?.getBoundingClientRect();
+      return box && { x: box.left + Math.min(box.width / 2, 14) - origin.left, y: box.top - origin.top };
+    }
+    const ends = links.map(({ source, target }) => [topOf(source), topOf(target)] as const);
+    for (const [index, path] of [...(svg.current?.querySelectorAll(":scope > path") ?? [])].entries()) {
+      const [from, to] = ends[index] ?? [];
+      const lift = from && to ? Math.min(8 + Math.abs(to.x - from.x) / 25, 15) : 0;
+      path.setAttribute(
+        "d",
+        from && to ? `M${from.x} ${from.y} C${from.x} ${from.y - lift} ${to.x} ${to.y - lift} ${to.x} ${to.y}` : "",
+      );
+    }
+  });
+  return (
+    <svg ref={svg} className="arcs" aria-hidden>
+      <marker id="arrowhead" viewBox="0 0 6 6" refX={5} refY={3} markerWidth={5} markerHeight={5} orient="auto">
+        <path d="M0 0L6 3L0 6z" />
+      </marker>
+      {links.map((link) => (
+        <path
+          key={link.id}
+          style={coloured(display.label(link))}
+          data-kind={link.kind}
+          markerEnd={isDirected(display.sheet.schema, link) ? "url(#arrowhead)" : undefined}
+        />
+      ))}
+    </svg>
+  );
+}
