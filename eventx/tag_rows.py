@@ -1,6 +1,7 @@
 """An annotation as rows of tags, one tag for each character, and an edit of those rows as a change."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -120,9 +121,12 @@ class TaggedItems:
     def _causal_change(self, tags: CentTags) -> Change:
         (old_triggers, old_pairs), (triggers, pairs) = from_cent(self._cent()), from_cent(tags)
         events = {_place(event): event for event in reversed(self._of("event"))}
-        change, ids = self._span_change(
-            "event", map(events.__getitem__, old_triggers), [TypedSpan(*own, "") for own in triggers]
-        )
+        # Touching triggers that get one letter read as a single run, but stay the triggers that they are.
+        parts = {run: _tiling(run, [place for place in events if place]) or [run] for run in triggers}
+        triggers = [part for run in triggers for part in parts[run]]
+        pairs = [pair for cause, effect in pairs for pair in product(parts[cause], parts[effect])]
+        known = [events[place] for place in dict.fromkeys([*old_triggers, *triggers]) if place in events]
+        change, ids = self._span_change("event", known, [TypedSpan(*own, "") for own in triggers])
         wanted = {(ids[cause], ids[effect]) for cause, effect in pairs}
         present = set()
         for link, pair in self._causal_links():
@@ -176,6 +180,17 @@ class TaggedItems:
 
     def _free_id(self, wanted: str) -> str:
         return self._free_id(f"{wanted}'") if wanted in self._items else wanted
+
+
+def _tiling(run: Place, places: list[Place]) -> list[Place]:
+    """Places that lie end to end over exactly this run, if some do."""
+    tiles, (start, end) = [], run
+    while start < end:
+        if not (tile := max((place for place in places if place[0] == start and place[1] <= end), default=None)):
+            return []
+        tiles.append(tile)
+        start = tile[1]
+    return tiles
 
 
 def _place(item: Item) -> Place | None:

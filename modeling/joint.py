@@ -9,7 +9,7 @@ from eventx.messages import EventXError, Message, Progress
 from eventx.schema import Schema
 from modeling.checkpoints import Checkpoint, checkpoint_folder
 from modeling.distillation import choose_passages, teach
-from modeling.encoding.adapters import Adapters, matrix_shapes
+from modeling.encoding.adapters import Adapters, fingerprint, matrix_shapes
 from modeling.encoding.encoder import LOADING, Encoded, Encoder
 from modeling.encoding.precision import choose_hardware
 from modeling.encoding.pretrained import load_pretrained
@@ -21,7 +21,7 @@ from modeling.heads.survey import check_trainable, survey_labels
 from modeling.lessons import Lesson
 from modeling.manifest import read_manifest, read_manifest_as
 from modeling.settings import JointSettings
-from modeling.training import seeded
+from modeling.training import repeatable, seeded
 
 NOTHING_TO_TEACH = Message(
     "A teacher needs size=small, and unlabelled documents to label.",
@@ -35,6 +35,7 @@ UNFIT_TEACHER = Message(
 
 class JointManifest(HeadedManifest[JointSettings]):
     matrix_shapes: list[tuple[int, int]]
+    encoder_fingerprint: str
 
 
 class JointModel(HeadedModel[JointSettings]):
@@ -42,6 +43,7 @@ class JointModel(HeadedModel[JointSettings]):
         super().__init__(manifest)
         self.adapters = Adapters(manifest.matrix_shapes, manifest.settings.adapter_rank)
         self.weights["adapters"] = self.adapters
+        self._fingerprint = manifest.encoder_fingerprint
         self._encoder: Encoder | None = None
 
     @classmethod
@@ -83,7 +85,7 @@ class JointModel(HeadedModel[JointSettings]):
             settings = self.manifest.settings
             hardware = choose_hardware(settings.precision)
             tokenizer, transformer = load_pretrained(settings.encoder, settings.depths)
-            if matrix_shapes(transformer) != self.adapters.shapes:
+            if fingerprint(transformer) != self._fingerprint:
                 raise EventXError(_other_encoder(settings.encoder))
             self.adapters.merge(transformer, hardware)
             self._encoder = Encoder(tokenizer, transformer, hardware.device)
@@ -115,13 +117,18 @@ class JointModel(HeadedModel[JointSettings]):
             if teacher.manifest.labels.model_dump() != labels.model_dump():
                 raise EventXError(UNFIT_TEACHER)
             lessons += teach(teacher, passages, encoder, progress)
-        width, shapes = encoder.transformer.width, matrix_shapes(encoder.transformer)
-        with seeded(settings.seed):
-            model = cls(
-                JointManifest(model="joint", settings=settings, input_width=width, labels=labels, matrix_shapes=shapes)
-            )
+        manifest = JointManifest(
+            model="joint",
+            settings=settings,
+            input_width=encoder.transformer.width,
+            labels=labels,
+            matrix_shapes=matrix_shapes(encoder.transformer),
+            encoder_fingerprint=fingerprint(encoder.transformer),
+        )
+        with seeded(settings.seed), repeatable():
+            model = cls(manifest)
             model.adapters.attach(encoder.transformer, hardware)
-            checkpoint = Checkpoint(checkpoints / f"{hardware.precision}.pt")
+            checkpoint = Checkpoint(checkpoints / f"{manifest.encoder_fingerprint}-{hardware.precision}.pt")
             fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress)
         return model
 

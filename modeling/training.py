@@ -28,6 +28,20 @@ def seeded(seed: int) -> Iterator[None]:
 
 
 @contextmanager
+def repeatable() -> Iterator[None]:
+    """On several threads, torch would otherwise add up the gradients of a row that is read twice in any order."""
+    was_on, only_warned = (
+        torch.are_deterministic_algorithms_enabled(),
+        torch.is_deterministic_algorithms_warn_only_enabled(),
+    )
+    torch.use_deterministic_algorithms(True, warn_only=True)
+    try:
+        yield
+    finally:
+        torch.use_deterministic_algorithms(was_on, warn_only=only_warned)
+
+
+@contextmanager
 def one_thread() -> Iterator[None]:
     """For small layers. More threads gain them a tenth on an idle machine, and lose threefold on a busy one."""
     threads = torch.get_num_threads()

@@ -25,6 +25,8 @@ def enqueue(
 ) -> Job:
     unstarted = project.jobs.filter(kind=kind, state=Job.State.QUEUED, started_at=None)
     if merge and (waiting := unstarted.filter(parameters=parameters).first()):
+        if by:
+            unstarted.filter(id=waiting.id).update(created_by=by)
         return waiting
     job = project.jobs.create(kind=kind, queue=queue, parameters=parameters, created_by=by)
     transaction.on_commit(partial(send, job))

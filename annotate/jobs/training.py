@@ -30,10 +30,13 @@ def train(attempt: Attempt) -> None:
     schema, evaluation = project.schema(), gold[Split.EVALUATION]
     model = train_model(name, gold[Split.TRAIN], gold[Split.DEV], schema=schema, progress=attempt.progress)
     scores = score(evaluation, _predict(model, evaluation, attempt), schema)
-    better = _better_live_model(model, gold[Split.DEV][-DEV_TO_COMPARE_ON:], len(gold[Split.TRAIN]), attempt)
+    rival, dev = _rival(attempt), gold[Split.DEV][-DEV_TO_COMPARE_ON:]
+    beaten = rival if rival and _beats(model, len(gold[Split.TRAIN]), rival, dev, attempt) else None
     folder = store_model(model)
     with attempt.writing():
         Project.objects.select_for_update().get(id=project.id)
+        rival = _rival(attempt)  # another may have gone live meanwhile
+        better = None if rival == beaten else rival
         version = project.model_versions.create(
             number=project.model_versions.aggregate(last=Max("number", default=0))["last"] + 1,
             name=name,
@@ -49,16 +52,18 @@ def train(attempt: Attempt) -> None:
     prune_models(project)
 
 
-def _better_live_model(model: Model, dev: Sequence[Document], trained_on: int, attempt: Attempt) -> ModelVersion | None:
+def _rival(attempt: Attempt) -> ModelVersion | None:
     """Retraining that nobody asked for must not displace a model that took long to train, unless it does better."""
     live = Project.objects.get(id=attempt.project.id).live_model
-    if not live or attempt.job.created_by_id or MODELS[live.name].trains_in_seconds:
-        return None
+    return live if live and not attempt.job.created_by_id and not MODELS[live.name].trains_in_seconds else None
+
+
+def _beats(model: Model, trained_on: int, rival: ModelVersion, dev: Sequence[Document], attempt: Attempt) -> bool:
     if not dev:
-        return live if trained_on < 2 * live.trained_on else None
+        return trained_on >= 2 * rival.trained_on
     schema = attempt.project.schema()
-    new, old = (edits_per_document(dev, _predict(own, dev, attempt), schema) for own in (model, fetch_model(live)))
-    return live if old <= new else None
+    new, old = (edits_per_document(dev, _predict(own, dev, attempt), schema) for own in (model, fetch_model(rival)))
+    return new < old
 
 
 def _predict(model: Model, documents: Sequence[Document], attempt: Attempt) -> list[Document]:

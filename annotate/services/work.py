@@ -35,7 +35,8 @@ def save_revision(
     touched = {LAYER_OF[item.kind] for item in change.put}
     work.layers = [layer for layer in Layer if layer in work.layers or layer in touched]
     work.save()
-    if not document.gold_id and document.claimed_by_id in (None, user.id):
+    may_claim = not document.gold_id and document.claimed_by_id in (None, user.id)
+    if may_claim and not document.comments.filter(author=user, is_skip=True).exists():
         Document.objects.filter(id=document.id).update(claimed_by=user, claimed_at=timezone.now())
     return work.revisions.create(
         number=work.revision, author=user, request_id=request_id, change=change.model_dump(exclude_defaults=True)

@@ -15,6 +15,8 @@ COUNT = """() => {
     addEventListener("mousedown", () => (window.actions += 1), true);
     addEventListener("keydown", ({ key }) => (window.actions += !["Shift", "Control"].includes(key)), true);
 }"""
+HAS_ANSWERED = """address =>
+    location.href !== address || document.querySelector(".announcement")?.textContent.includes("Finish again")"""
 NEXT_FRAME = "() => new Promise((resolve) => requestAnimationFrame(resolve))"
 
 Point = tuple[float, float]
@@ -73,9 +75,7 @@ class Hands:
             self.screen.scroll_through()
             self._page.locator(".header .primary:enabled").wait_for()
             self._page.keyboard.press("Control+Enter")
-            self._page.wait_for_function(
-                "address => location.href !== address || document.querySelector('.announcement')", arg=address
-            )
+            self._page.wait_for_function(HAS_ANSWERED, arg=address)
         self._page.evaluate(NEXT_FRAME)
 
     def _point(self, at: Point) -> None:

@@ -12,7 +12,7 @@ import psutil
 
 from benchmarks.figures import Figure
 from benchmarks.models.corpus import Corpus
-from benchmarks.models.plain import PlainEncoder, timed
+from benchmarks.models.plain import TRAINING_FORMAT, PlainEncoder, timed
 from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.formats.writing import write_documents
@@ -32,8 +32,10 @@ def measure_base(corpus: Corpus, folder: Path) -> Iterator[Figure]:
         model.save(folder)
         yield Figure("joint: CPU minutes to train", training / 60)
         baseline = PlainEncoder().fine_tuning_seconds(corpus.train)
-        yield Figure("plain fine-tuning: CPU minutes", baseline / 60)
+        yield Figure(f"plain fine-tuning in {TRAINING_FORMAT}: CPU minutes, estimated", baseline / 60)
         yield Figure("joint: training time / plain fine-tuning time", training / baseline, at_most=0.4)
+    else:
+        print(f"joint: training is not timed, since {folder} is reused")
     predicted, predicting = _predict(folder, corpus)
     yield Figure("joint: plain encoding time / prediction time", plain.encoding_seconds(corpus.test) / predicting, 5)
     scores = corpus.f1(predicted)
@@ -54,14 +56,11 @@ def measure_base(corpus: Corpus, folder: Path) -> Iterator[Figure]:
 
     long = Document(id="long", text="\n".join(document.text for document in corpus.train)[:LONG_CHARACTERS])
     everything = [*corpus.train, *corpus.dev, *corpus.test]
-    for name, documents in (
-        ("28 documents", everything[::10][:28]),
-        ("283 documents", everything),
-        ("20,000 characters", [long]),
-    ):
-        yield Figure(
-            f"joint: peak MB of eventx predict, {name}", _peak_megabytes(folder, documents), at_most=MAX_MEGABYTES
-        )
+    inputs = {"a fifth of the corpus": everything[::5], "all of it": everything, "20,000 characters": [long]}
+    peaks = [_peak_megabytes(folder, documents) for documents in inputs.values()]
+    for name, peak in zip(inputs, peaks, strict=True):
+        yield Figure(f"joint: peak MB of eventx predict, {name}", peak, at_most=MAX_MEGABYTES)
+    yield Figure("joint: peak memory for five times the documents / for a fifth", peaks[1] / peaks[0], at_most=1.1)
 
 
 def measure_small(corpus: Corpus, unlabelled: Path, teacher: Path, folder: Path) -> Iterator[Figure]:
@@ -87,8 +86,10 @@ def _predict(folder: Path, corpus: Corpus) -> tuple[list[Document], float]:
 
 
 def _losses(name: str, scores: dict[str, float], reference: dict[str, float], limit: float) -> Iterator[Figure]:
-    for measure in TARGETS:
-        yield Figure(f"{name}: {measure} F1 lost", round(reference[measure] - scores[measure], 1), at_most=limit)
+    for measure, f1 in reference.items():
+        yield Figure(
+            f"{name}: {measure} F1 lost", round(f1 - scores[measure], 1), at_most=limit if measure in TARGETS else None
+        )
 
 
 def _peak_megabytes(folder: Path, documents: list[Document]) -> float:

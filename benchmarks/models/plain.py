@@ -15,6 +15,8 @@ Result = TypeVar("Result")
 WINDOW = 400
 BASELINE_EPOCHS = 8
 ONE_DOCUMENT_IN = 10
+# Emulated bf16 is six times slower than fp32, which would flatter us.
+TRAINING_FORMAT = "bf16" if any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))) else "fp32"
 
 
 def timed(work: Callable[..., Result], *arguments: Any, **options: Any) -> tuple[Result, float]:
@@ -35,14 +37,12 @@ class PlainEncoder:
         return timed(lambda: sum(1 for document in documents for _ in self._states(document)))[1]
 
     def fine_tuning_seconds(self, documents: Sequence[Document]) -> float:
-        """For the baseline's epochs with no heads, scaled up from a tenth of one. In bf16 where the CPU has it."""
+        """For the baseline's epochs with no heads, scaled up from a tenth of one."""
         sample = documents[::ONE_DOCUMENT_IN]
-        features = torch.cpu.get_capabilities()
-        has_bf16 = bool(features.get("avx512_bf16") or features.get("amx_bf16"))
         optimizer = torch.optim.AdamW(self._network.parameters(), lr=5e-5, fused=True)
 
         def step(document: Document) -> None:
-            with torch.autocast("cpu", torch.bfloat16, enabled=has_bf16):
+            with torch.autocast("cpu", torch.bfloat16, enabled=TRAINING_FORMAT == "bf16"):
                 loss = torch.cat(list(self._states(document))).float()[:, 0].mean()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)

@@ -1,6 +1,7 @@
 """Training and predicting with no database."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -85,6 +86,13 @@ def train(
         raise click.ClickException("Only joint with --set size=small learns from --unlabelled text.")
     if output.exists() and not (output / MANIFEST_FILE).exists() and (output.is_file() or any(output.iterdir())):
         raise click.ClickException(f"{output} holds something other than a model. Name a new folder.")
+    if (
+        not os.access(nearest := next(own for own in (output, *output.absolute().parents) if own.exists()), os.W_OK)
+        or nearest.is_file()
+    ):
+        raise click.ClickException(
+            f"The model could not be saved in {output}, since {nearest} is no folder that you can write to."
+        )
     report = Report()
     with terminal.progress_bars() as progress:
         documents = terminal.read_all(path, progress, report)

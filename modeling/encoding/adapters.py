@@ -3,6 +3,7 @@
 The pretrained weights stay fixed, so training runs them in int8 or bf16, and a saved model holds only the changes.
 """
 
+import hashlib
 from typing import TYPE_CHECKING
 
 import torch
@@ -38,12 +39,17 @@ def matrix_shapes(transformer: "Transformer") -> list[tuple[int, int]]:
     return [(linear.in_features, linear.out_features) for linear in linear_layers(transformer).values()]
 
 
+def fingerprint(transformer: "Transformer") -> str:
+    """Of its pretrained weights, since changes that were learned for one encoder mean nothing to another."""
+    first_rows = torch.cat([linear.weight[0] for linear in linear_layers(transformer).values()])
+    return hashlib.sha256(first_rows.numpy().tobytes()).hexdigest()[:16]
+
+
 class Adapters(nn.Module):
     """A change for each linear layer of a transformer. Each method takes one that is as it was loaded."""
 
     def __init__(self, shapes: list[tuple[int, int]], rank: int) -> None:
         super().__init__()
-        self.shapes = shapes
         self.changes = nn.ModuleList(Change(*shape, rank) for shape in shapes)
 
     def attach(self, transformer: "Transformer", hardware: Hardware) -> None:

@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
 from eventx.messages import EventXError, Message
+from modeling.encoding.precision import OUT_OF_MEMORY
 from modeling.encoding.windows import batch_by_length, split_windows
 
 if TYPE_CHECKING:
@@ -19,10 +20,6 @@ Result = TypeVar("Result")
 Window = list[int]
 
 LOADING = Message("Loading the encoder (a download, the first time)", "正在加载编码器（首次使用需下载）")
-OUT_OF_MEMORY = Message(
-    "The GPU ran out of memory even on one window of text. Free it, or hide it with CUDA_VISIBLE_DEVICES=.",
-    "即使每次只处理一个文本窗口，GPU 显存仍然不足。请释放显存，或设置 CUDA_VISIBLE_DEVICES= 改用 CPU。",
-)
 BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
 BATCHES_AHEAD = 8
 BATCHES_KEPT_FOR_GRADIENTS = 2

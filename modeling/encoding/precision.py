@@ -6,7 +6,14 @@ from typing import Any, Literal, NamedTuple
 import torch
 from torch import Tensor, nn
 
+from eventx.messages import EventXError, Message
+
 Precision = Literal["fp32", "bf16", "int8"]
+
+OUT_OF_MEMORY = Message(
+    "The GPU ran out of memory even on one window of text. Free it, or hide it with CUDA_VISIBLE_DEVICES=.",
+    "即使每次只处理一个文本窗口，GPU 显存仍然不足。请释放显存，或设置 CUDA_VISIBLE_DEVICES= 改用 CPU。",
+)
 
 # Without VNNI, pairs of products are summed in 16 bits, which 8-bit weights would overflow.
 LARGEST_WEIGHT = 63
@@ -82,4 +89,7 @@ def convert(network: nn.Module, hardware: Hardware, *, passes_gradients: bool = 
     if hardware.precision == "int8":
         for name, linear in linear_layers(network).items():
             network.set_submodule(name, Int8Linear(linear, passes_gradients=passes_gradients))
-    network.to(hardware.device, torch.bfloat16 if hardware.precision == "bf16" else torch.float32)
+    try:
+        network.to(hardware.device, torch.bfloat16 if hardware.precision == "bf16" else torch.float32)
+    except torch.OutOfMemoryError:
+        raise EventXError(OUT_OF_MEMORY) from None

@@ -31,14 +31,16 @@ class Tokenizer:
         self._fold = cache(self._known_form)
         self._before, self._after = tokenizer("")["input_ids"]
         self._padding: int = tokenizer.pad_token_id
-        self.mask_id: int = tokenizer.mask_token_id
+        self.mask_id: int = tokenizer.unk_token_id if tokenizer.mask_token_id is None else tokenizer.mask_token_id
         # Room for the special tokens, and for the two positions that RoBERTa reserves.
         self.max_window = min(MAX_WINDOW, max_positions - 4)
 
     def tokenize(self, text: str) -> Tokens:
         folded = "".join(map(self._fold, text))
         encoding = self._tokenizer(folded, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        return Tokens(encoding["input_ids"], encoding["offset_mapping"])
+        # Some tokenizers count the space before a word as part of it.
+        offsets = [(end - len(text[start:end].lstrip()), end) for start, end in encoding["offset_mapping"]]
+        return Tokens(encoding["input_ids"], offsets)
 
     def batch(self, windows: list[list[int]]) -> tuple[Tensor, Tensor]:
         """Ids and their mask, each [batch, length], with one special token before each window and one after."""

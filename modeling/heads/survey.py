@@ -17,14 +17,15 @@ WIDTH_TO_SPARE = 4
 HABIT_SHARE = 0.005
 
 
+NOTHING_TO_LEARN = Message(
+    "There is nothing to learn from: no training document has a trigger or a mention.",
+    "没有可学习的内容：训练文档中没有任何触发词或要素。",
+)
+
+
 def check_trainable(documents: Sequence[Document]) -> None:
     if not any(d.mentions or any(event.trigger for event in d.events or []) for d in documents):
-        raise EventXError(
-            Message(
-                "There is nothing to learn from: no training document has a trigger or a mention.",
-                "没有可学习的内容：训练文档中没有任何触发词或要素。",
-            )
-        )
+        raise EventXError(NOTHING_TO_LEARN)
 
 
 def survey_labels(documents: Sequence[Document], layouts: Sequence[Layout], schema: Schema) -> LabelSpace:
@@ -46,6 +47,9 @@ def survey_labels(documents: Sequence[Document], layouts: Sequence[Layout], sche
         links = [item for item in items if item.source in placed and item.target in placed]
         kinds |= {*placed.values(), *(link.kind for link in links)}
         related |= {(placed[link.source], placed[link.target]) for link in links if link.kind == "relation"}
+
+    if not kinds:  # every span lay on blanks
+        raise EventXError(NOTHING_TO_LEARN)
 
     def with_habit(habit: str) -> list[Kind]:
         return [kind for kind in SPAN_KINDS if counts[kind, habit] > HABIT_SHARE * counts[kind, "all"]]

@@ -209,3 +209,13 @@ def test_everything_can_be_done_with_the_keyboard_alone(open_editor):
     }
     editor.press("Control+Enter")
     expect(editor.page.locator("[data-count=gold] dd")).to_have_text("1")
+
+
+def test_a_new_label_sheds_the_old_ones_attributes_and_a_lost_link_is_announced(open_editor):
+    editor = open_editor(
+        QUAKE | {"mentions": [QUAKE["mentions"][0] | {"attributes": {"type": "origin"}}, QUAKE["mentions"][1]]}
+    )
+    editor.press_on("成都", TIME)
+    assert [item.get("attributes") for item in editor.stored()["items"] if item["type"] == "Time"] == [None]
+    editor.press_on("受伤", PARTICIPANT)
+    expect(editor.page.get_by_role("alert")).to_contain_text("2 links could not stay")

@@ -34,13 +34,14 @@ RUNNERS_UP = {
 }
 
 
+def add_suggestions(route):
+    suggestions = [PLACE, QUAKE, VILLAGERS, CREW, link("argument", "location", QUAKE, PLACE)]
+    route.fulfill(json=route.fetch().json() | {"suggestions": suggestions, "runners_up": RUNNERS_UP})
+
+
 @pytest.fixture
 def suggested(page, open_editor):
     """With suggestions worked out by hand in place of a model's."""
-
-    def add_suggestions(route):
-        suggestions = [PLACE, QUAKE, VILLAGERS, CREW, link("argument", "location", QUAKE, PLACE)]
-        route.fulfill(json=route.fetch().json() | {"suggestions": suggestions, "runners_up": RUNNERS_UP})
 
     page.route("**/api/projects/*/documents/*?*", add_suggestions)
     return open_editor(TEXT)
@@ -141,3 +142,16 @@ class TestWithATrainedModel:
         expect(editor.page.get_by_role("alert")).to_contain_text("had not been on screen")
         expect(editor.page.locator(".tag").last).to_be_in_viewport()
         assert editor.stored() is None
+
+
+def test_finishing_in_a_stale_tab_undoes_no_correction_made_in_another(suggested):
+    tab = suggested.page.context.new_page()
+    tab.route("**/api/projects/*/documents/*?*", add_suggestions)
+    tab.goto(suggested.page.url)
+    other = EditorPage(tab)
+    other.press_on("地震", STATE_CHANGE)
+    other.press_on("成都", "Delete")
+    other.expect_status("saved")
+    suggested.page.get_by_role("button", name="Finish").click()
+    expect(suggested.page.get_by_role("alert")).to_contain_text("also edited elsewhere")
+    assert {kind for kind, _, _ in suggested.stored_spans()} == {"stateChange", "Participant"}

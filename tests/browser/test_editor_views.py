@@ -16,6 +16,7 @@ def tag_cell(page, row, at):
 
 
 def expect_tags(page, row, tags):
+    expect(page.locator(".tag-grid")).to_have_attribute("aria-busy", "false")
     expect(page.locator(f"[data-tag-row={row}] td")).to_have_text([re.compile(f"^{tag}") for tag in tags])
 
 

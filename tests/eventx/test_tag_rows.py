@@ -78,3 +78,13 @@ def test_a_span_whose_tags_grow_keeps_its_id():
 def test_a_tag_that_the_schema_lacks_is_refused():
     with pytest.raises(EventXError, match="one of its own tags for each character"):
         TaggedItems(2, [], SCHEMA).change("trigger", {"trigger": ["B-Time", "O"]})
+
+
+@pytest.mark.parametrize(
+    ("triggers", "pairs", "letters", "added"),
+    [([(0, 2), (2, 4)], [], "CCEE", ("e0", "e1")), ([(0, 2), (4, 6), (6, 8)], [(0, 1)], "CCttEEEE", ("e0", "e2"))],
+)
+def test_touching_triggers_stay_the_events_that_they_are(triggers, pairs, letters, added):
+    rows = {"cent": list(letters), "boundary": ["B", *"I" * (len(letters) - 1)]}
+    change = TaggedItems(len(letters), items_of(triggers, pairs), SCHEMA).change("cent", rows)
+    assert ([(item.source, item.target) for item in change.put], change.remove) == ([added], [])

@@ -1,12 +1,15 @@
+import shutil
+
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.messages import EventXError, no_progress
 from eventx.schema import load_preset
 from eventx.scoring import score
-from modeling import checkpoints, train_model
+from modeling import checkpoints, load_model, train_model
 from modeling.distillation import choose_passages
 from modeling.encoding import encoder as encoder_module
 from modeling.encoding.adapters import Adapters, matrix_shapes
@@ -140,3 +143,12 @@ def test_the_small_size_trains_its_own_teacher(train):
 def test_the_passages_most_like_the_gold_are_taught():
     pool = ["股市今日大涨。", "成都发生地震。", "球队赢得比赛。", " \n"]
     assert [passage.text for passage in choose_passages(pool, ["昨日发生地震。"], 10)] == ["成都发生地震。"]
+
+
+def test_a_model_refuses_an_encoder_whose_weights_have_changed(train, tiny_encoder, tmp_path):
+    folder = shutil.copytree(tiny_encoder, tmp_path / "encoder")
+    train(encoder=str(folder)).save(tmp_path / "model")
+    weights = {name: tensor + 0.01 for name, tensor in load_file(folder / "model.safetensors").items()}
+    save_file(weights, folder / "model.safetensors")
+    with pytest.raises(EventXError, match="no longer the encoder"):
+        load_model(tmp_path / "model").annotate(["地震"])

@@ -122,6 +122,11 @@ def test_a_missed_trigger_is_a_runner_up_with_its_types_and_links(model, tmp_pat
     ("documents", "settings", "message"),
     [
         ([Document(id="d", text="地震")], {}, "nothing to learn from"),
+        (
+            [Document(id="d", text="  ", mentions=[{"id": "m", "type": "T", "start": 0, "end": 1}])],
+            {},
+            "nothing to learn",
+        ),
         (GOLD, {"epoch": 3}, "no setting “epoch”"),
         (GOLD, {"epochs": 0}, "The setting “epochs” is wrong"),
     ],

@@ -59,6 +59,7 @@ export function Editor({ user, project, document, store }: Opened & { user: User
       hand.hold({ id });
     });
     scrollToFocus("start");
+    panes.current?.querySelector('.chip[aria-pressed="true"]')?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
   const finishing = useFinish({ user, project: project.id, document, store, sheet: display.sheet, panes, reveal });
   const isBusy = finishing.isBusy;
@@ -164,7 +165,7 @@ export function Editor({ user, project, document, store }: Opened & { user: User
       {drag && <DragOverlay drag={drag} />}
       {dialog === "keys" && <KeySheet onClose={() => setDialog(undefined)} />}
       {dialog === "skip" && (
-        <SkipDialog project={project.id} store={store} comments={comments} onClose={() => setDialog(undefined)} />
+        <SkipDialog project={project.id} comments={comments} onClose={() => setDialog(undefined)} />
       )}
     </div>
   );

@@ -120,7 +120,7 @@ function Actions({ item, display, hand, commands }: ViewProps & { item: Item }) 
 }
 
 function describe({ display, hand: { item, items, focus, linking, cursor } }: ViewProps): string {
-  const quoted = (own: Item | undefined) => `“${display.words(own) || t.editor.noTrigger}”`;
+  const quoted = (own: Item | undefined) => `“${display.words(own) || (own && say(display.label(own).name))}”`;
   if (cursor) return t.editor.cursorHint;
   if (!item) return display.sheet.suggested.size ? t.editor.hintWithSuggestions : t.editor.hint;
   if (linking?.role) return t.editor.pickArgument(say(linking.role.name), quoted(focus));

@@ -5,31 +5,27 @@ import { Problem } from "../components/Problem";
 import { t } from "../i18n";
 import { MAX_COMMENT_LENGTH } from "./panels/CommentList";
 import type { Comments } from "./panels/useComments";
-import type { WorkStore } from "./saving/WorkStore";
 
 interface SkipProps {
   project: number;
-  store: WorkStore;
+
   comments: Comments;
   onClose: () => void;
 }
 
-export function SkipDialog({ project, store, comments, onClose }: SkipProps) {
+export function SkipDialog({ project, comments, onClose }: SkipProps) {
   const openNext = useOpenNext(project);
-  async function skip(text: string) {
-    await store.saved(); // a save that arrived after the skip would claim the document again
-    comments.add.mutate({ text, is_skip: true }, { onSuccess: () => openNext.mutate() });
-  }
+  const skip = (text: string) => comments.add.mutate({ text, is_skip: true }, { onSuccess: () => openNext.mutate() });
   return (
     <Dialog title={t.skip.title} onClose={onClose}>
       <p className="muted">{t.skip.effect}</p>
       <fieldset disabled={comments.add.isPending || openNext.isPending}>
         {t.skip.reasons.map((reason) => (
-          <button key={reason} onClick={() => void skip(reason)}>
+          <button key={reason} onClick={() => skip(reason)}>
             {reason}
           </button>
         ))}
-        <Form className="form-row" onSubmit={({ text }: { text: string }) => void skip(text)}>
+        <Form className="form-row" onSubmit={({ text }: { text: string }) => skip(text)}>
           <input
             name="text"
             required

@@ -8,7 +8,7 @@ import type { Item, User } from "../api/types";
 import { announce } from "../components/Announcement";
 import { t } from "../i18n";
 import { acceptAll } from "./model/edits/common";
-import type { Sheet } from "./model/sheet";
+import { itemsOf, type Sheet } from "./model/sheet";
 import { documentAfter, finishBehind, loadAhead } from "./saving/ahead";
 import type { Opened } from "./saving/open";
 import { useUnseen } from "./useUnseen";
@@ -70,6 +70,7 @@ export function useFinish({ user, project, document, store, sheet, panes, reveal
     if (sheet.suggested.size) store.edit(acceptAll(sheet));
     if (next === undefined) return finishFirst.mutate(merges);
     finishBehind({ document, store }, merges);
+    announce(t.editor.finished(document.name), 3);
     navigate(`/projects/${project}/documents/${next}`);
   }
 
@@ -81,9 +82,12 @@ export function useFinish({ user, project, document, store, sheet, panes, reveal
       reveal(unseen[0]);
       return ask(t.editor.unseen(unseen.length));
     }
-    if (sheet.items.size || hasAskedIfEmpty) return finish();
+    const sources = new Set(itemsOf(sheet).map(({ source }) => source));
+    const blank = itemsOf(sheet).find(({ id, kind, start }) => kind === "event" && start == null && !sources.has(id));
+    if ((sheet.items.size && !blank) || hasAskedIfEmpty) return finish();
     setAskedIfEmpty(true);
-    ask(t.editor.empty);
+    if (blank) reveal(blank);
+    ask(blank ? t.editor.blankEvent : t.editor.empty);
   }
 
   const isBusy = finishFirst.isPending || openNext.isPending;

@@ -32,7 +32,7 @@ export const editor = {
       comments: "Comments",
       history: "History",
     },
-    noEvents: "No events yet. Drag over a trigger word in the text.",
+    noEvents: "No events yet. Drag over a trigger word in the text, or add one below.",
     noTrigger: "(no trigger)",
     eventType: "Type of the new event",
     addEvent: "Add an event with no trigger",
@@ -55,8 +55,11 @@ export const editor = {
     runnersUpHint: "Spans that the model nearly suggested. Click one to take it. [ and ] show fewer and more.",
     keys: "Drag over text to mark it · drag a label to link it · point, then press a key to change it",
     unseen: (n: number) =>
-      `Suggestions in ${count(n, "place")} had not been on screen. Check them from here on, then press Finish again.`,
+      `${count(n, "suggestion")} had not been on screen. Check them from here on, then press Finish again.`,
     empty: "Nothing is labelled. If this document really has nothing to label, press Finish again.",
+    blankEvent: "This event has no trigger and no arguments. Delete it, or press Finish again to keep it.",
+    lostLinks: (n: number) => `${count(n, "link")} could not stay. Ctrl+Z takes the edit back.`,
+    finished: (name: string) => `Finished: ${name}`,
     showOwn: "See your own work on it.",
     merged: "This document was also edited elsewhere, and both sets of edits are kept. Check it, then finish.",
     mergedBehind: (name: string) =>
@@ -80,7 +83,8 @@ export const editor = {
     },
     leftOut: {
       bio: (n: number) => `BIO cannot show ${count(n, "item")}, since a character has one tag in each row`,
-      cent: (n: number) => `CEN-t cannot express ${count(n, "item")}: chains, interleaved groups or touching triggers`,
+      cent: (n: number) =>
+        `CEN-t cannot express ${count(n, "item")}: each trigger has one letter, and groups cannot cross`,
     },
     goOn: "I (continue)",
     group: "B I… (group)",
@@ -116,7 +120,9 @@ export const editor = {
     none: "Nothing has been saved yet.",
     start: "Before any edit",
     andOthers: (n: number) => `and ${n} more`,
-    deleted: (n: number) => `Deleted ${n}`,
+    deleted: (what: string) => `Removed ${what}`,
+    accepted: (what: string) => `Accepted ${what}`,
+    aLink: "a link",
     restored: "Brought suggestions back",
     showing: (n: number) => `This is revision ${n}.`,
     restore: "Restore it",

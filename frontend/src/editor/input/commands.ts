@@ -9,7 +9,7 @@ import * as edits from "../model/edits/common";
 import * as linkEdits from "../model/edits/links";
 import * as spanEdits from "../model/edits/spans";
 import { samePlace, withoutBlanks, type Range } from "../model/ranges";
-import { labelsOf, roleChoices, spanChoices, type Choice } from "../model/rules";
+import { fitLink, labelsOf, roleChoices, spanChoices, type Choice } from "../model/rules";
 import type { Hand } from "./useHand";
 
 export type Stroke = "draw" | "nest" | "erase";
@@ -31,6 +31,19 @@ export class Commands {
     this.hand.hold({ id: item?.id, isRun });
   }
 
+  /** For an edit that is no deletion, but may cost some links all the same. */
+  private commitSayingLosses(edit: edits.Edit): void {
+    const { change, item } = edit;
+    const gone = [...(change.remove ?? []), ...(change.reject ?? [])];
+    const end = (id: Item["source"]) => (id === item?.id ? item : this.display.item(id));
+    const unfit = this.display
+      .linksAt(item?.id ?? "")
+      .filter((link) => !fitLink(this.sheet.schema, link, end(link.source) ?? link, end(link.target)));
+    const lost = new Set([...gone.flatMap((id) => this.display.linksAt(id)), ...unfit]);
+    this.commit(edit);
+    if (lost.size) announce(t.editor.lostLinks(lost.size), 6);
+  }
+
   /** The labels that the thing in hand may have. */
   get choices(): readonly Choice[] {
     const { item, linking, cursor } = this.hand;
@@ -49,7 +62,7 @@ export class Commands {
     if (connection) this.commit(connection.make(choice));
     else if (runnerUp?.kind === choice.kind) this.commit(spanEdits.takeRunnerUp(runnerUp, choice.id));
     else if (runnerUp) this.commit(spanEdits.add(this.sheet, runnerUp, choice));
-    else if (item && !isLink(item)) this.commit(spanEdits.relabelSpan(this.sheet, item, choice));
+    else if (item && !isLink(item)) this.commitSayingLosses(spanEdits.relabelSpan(this.sheet, item, choice));
     else if (item) {
       const all = items.filter(isLink).map((link) => linkEdits.relabelLink(this.sheet, link, choice));
       this.commit({ change: edits.combine(...all.map(({ change }) => change)), item: all[0]?.item }, all.length > 1);
@@ -62,7 +75,7 @@ export class Commands {
     if (runnerUp && linking?.role) this.stroke(runnerUp, "draw");
     else if (runnerUp) this.commit(spanEdits.takeRunnerUp(runnerUp));
     else if (focus && linking && !isLink(picked)) this.linkTo(picked, { asRun: wantsLink });
-    else if (focus && wantsLink && !isLink(picked)) this.linkTo(picked);
+    else if (focus && wantsLink && !isLink(picked) && this.display.item(focus.id)) this.linkTo(picked);
     else this.commit({ change: {}, item: picked }, isRun);
   }
 
@@ -74,7 +87,8 @@ export class Commands {
     if (stroke === "erase") this.commit(spanEdits.erase(this.sheet, range));
     else if (same) this.linkTo(same);
     else if (focus && linking?.role) this.commit(linkEdits.drawArgument(this.sheet, focus, linking.role, range));
-    else this.commit(stroke === "nest" ? spanEdits.nest(this.sheet, range) : spanEdits.draw(this.sheet, range, type));
+    else if (stroke === "nest") this.commit(spanEdits.nest(this.sheet, range));
+    else this.commitSayingLosses(spanEdits.draw(this.sheet, range, type));
   }
 
   resize(span: Span, stretch: Range): void {

@@ -59,7 +59,7 @@ function itemKeys({ display, hand, commands }: ViewProps): Keys {
     "Shift+Backspace": () => commands.remove(hand.items, { withMentions: true }),
     " ": item && !isLink(item) && !hand.runnerUp ? () => commands.startLinking(item) : undefined,
     "=": () => commands.labelEverywhere(),
-    "Ctrl+c": span && (() => void navigator.clipboard.writeText(display.words(span))),
+    "Ctrl+c": span && (() => void navigator.clipboard?.writeText(display.words(span))),
   };
 }
 

@@ -42,3 +42,20 @@ export function difference(from: Annotation, to: Annotation): Change {
 }
 
 export const isEmpty = (change: Change) => Object.values(change).every((list) => !list.length);
+
+/** Accepting a suggestion must not undo what another tab has made of it, or add to work that was finished there. */
+export function withoutStaleAcceptances(
+  newer: Annotation,
+  change: Change,
+  acceptances: string[],
+  isFinished: boolean,
+): Change {
+  const stale = new Set<Item["source"]>(
+    acceptances.filter((id) => isFinished || newer.items.has(id) || newer.rejected.has(id)),
+  );
+  const isLost = (id: Item["source"]) => stale.has(id) && !newer.items.has(id ?? "");
+  return {
+    ...change,
+    put: change.put?.filter(({ id, source, target }) => !stale.has(id) && !isLost(source) && !isLost(target)),
+  };
+}

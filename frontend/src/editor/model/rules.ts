@@ -53,7 +53,11 @@ export function linkChoices(schema: Schema, source: Item, target: Item): Choice[
 export function fitLink(schema: Schema, link: Item, source: Item, target: Item | undefined): Item | undefined {
   if (link.kind === "relation") return schema.relation_types.some(({ id }) => id === link.type) ? link : undefined;
   const roles = roleChoices(schema, source, target);
-  return roles.some(({ id }) => id === link.type) ? link : roles[0] && { ...link, type: roles[0].id };
+  if (roles.some(({ id }) => id === link.type)) return link;
+  // The role follows a filler's new type. An event's new type says nothing of which other role is meant.
+  return roles[0] && rolesOf(schema, source).some(({ id }) => id === link.type)
+    ? { ...link, type: roles[0].id }
+    : undefined;
 }
 
 export const isDirected = (schema: Schema, link: Pick<Item, "kind" | "type">) =>

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 
 import { answer, api } from "../../api/client";
-import type { Change, OpenDocument, Revision } from "../../api/types";
+import type { Item, OpenDocument, Revision } from "../../api/types";
 import { Unready } from "../../components/Unready";
 import { formatTime, say, t } from "../../i18n";
 import { annotationOf, applyChange, isLink, isSpan, type Annotation } from "../model/annotation";
@@ -42,6 +42,7 @@ export function History({ project, document, revision, display, preview, show }:
   const revisions = history.data;
   if (!revisions) return <Unready query={history} />;
   if (!revisions.length) return <p className="unready">{t.history.none}</p>;
+  const summaries = summarise(revisions, display);
   const entry = (number: number, what: string, by?: Revision) => (
     <li key={number}>
       <button
@@ -58,26 +59,35 @@ export function History({ project, document, revision, display, preview, show }:
   );
   return (
     <ol className="history" aria-label={t.editor.views.history}>
-      {revisions.toReversed().map((own) => entry(own.number, summarise(own.change, display), own))}
+      {revisions.toReversed().map((own) => entry(own.number, summaries[own.number - 1] ?? "", own))}
       {entry(0, t.history.start)}
     </ol>
   );
 }
 
-function summarise({ put = [], remove = [], reject = [] }: Change, display: Display): string {
-  const item = put.findLast(({ origin }) => origin !== "accepted") ?? put.at(-1);
-  const deleted = new Set([...remove, ...reject]).size;
-  const words = !item
-    ? ""
-    : isSpan(item)
-      ? wordsOf(display.sheet, item)
-      : isLink(item)
-        ? `${display.words(display.item(item.source))} → ${display.words(item)}`
-        : "";
-  const others = put.length > 1 ? ` ${t.history.andOthers(put.length - 1)}` : "";
-  const parts = [
-    item && `${say(display.label(item).name)} ${words}${others}`,
-    deleted > 0 && t.history.deleted(deleted),
-  ];
-  return parts.filter(Boolean).join(" · ") || t.history.restored;
+/** Each revision in the words that its items had then. */
+function summarise(revisions: Revision[], display: Display): string[] {
+  const { suggestions, runnersUp } = display.sheet;
+  const known = new Map(
+    [...runnersUp.spans, ...runnersUp.pending_links, ...suggestions].map((item) => [item.id, item]),
+  );
+  function wordsAt(id: Item["source"]): string {
+    const item = known.get(id ?? "");
+    if (item && isLink(item)) return `${wordsAt(item.source)} → ${wordsAt(item.target)}`;
+    return item && isSpan(item) ? wordsOf(display.sheet, item) : "";
+  }
+  function name([first, ...others]: string[]): string {
+    const item = known.get(first ?? "");
+    const own = item ? `${say(display.label(item).name)} ${wordsAt(first)}` : t.history.aLink;
+    return others.length ? `${own} ${t.history.andOthers(others.length)}` : own;
+  }
+  return revisions.map(({ change: { put = [], remove = [], reject = [] } }) => {
+    for (const item of put) known.set(item.id, item);
+    const made = put.filter(({ origin }) => origin !== "accepted").map(({ id }) => id);
+    const deleted = [...new Set([...remove, ...reject])];
+    const kept = put.length > 0 && (made.length ? name(made) : t.history.accepted(name(put.map(({ id }) => id))));
+    return (
+      [kept, deleted.length > 0 && t.history.deleted(name(deleted))].filter(Boolean).join(" · ") || t.history.restored
+    );
+  });
 }

@@ -5,8 +5,9 @@ import { Problem } from "../../components/Problem";
 import { Unready } from "../../components/Unready";
 import { say, t } from "../../i18n";
 import { nameOf } from "../input/useKeys";
-import { isLink } from "../model/annotation";
-import { between } from "../model/ranges";
+import { isLink, isSpan } from "../model/annotation";
+import { between, Cover } from "../model/ranges";
+import { itemsOf } from "../model/sheet";
 import { coloured, flag, type ViewProps } from "../views";
 import { Pager } from "./Pager";
 import { brushesOf, labelOfTag, paint, ROWS, type Brush, type Row } from "./tagBrushes";
@@ -27,7 +28,7 @@ type GridProps = ViewProps & { project: number; document: number; scheme: Taggin
 export function TagGrid({ project, document, scheme, ...views }: GridProps) {
   const { display, hand } = views;
   const { schema, characters } = display.sheet;
-  const { query, rows, edit } = useTags(project, document, scheme, views);
+  const { query, rows, edit, isEditable } = useTags(project, document, scheme, views);
   const start = hand.focus?.start ?? 0;
   const [cells, select] = useState<Cells>({ row: ROWS[scheme][0], anchor: start, head: start });
   if (!rows || !query.data) return <Unready query={query} />;
@@ -35,6 +36,7 @@ export function TagGrid({ project, document, scheme, ...views }: GridProps) {
   const page = Math.floor(cells.head / PAGE);
   const brushes = brushesOf(schema, cells.row);
   const apply = (brush: Brush) =>
+    isEditable &&
     edit.mutate({
       row: cells.row,
       rows: { ...rows, [cells.row]: paint(rows[cells.row] ?? [], { ...range, end: range.end + 1 }, brush) },
@@ -45,7 +47,8 @@ export function TagGrid({ project, document, scheme, ...views }: GridProps) {
     const own: readonly Row[] = ROWS[scheme];
     const along = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const across = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const brush = brushes.find(({ key }) => key === name || (key === "Delete" && name === "Backspace"));
+    const brush =
+      brushes.find(({ key }) => key === name) ?? (["Delete", "Backspace"].includes(name) ? brushes.at(-1) : undefined);
     const within = (at: number) => Math.max(0, Math.min(at, characters.length - 1));
     if (along)
       select({
@@ -59,13 +62,27 @@ export function TagGrid({ project, document, scheme, ...views }: GridProps) {
       select({ row: own.at(index % own.length) ?? cells.row, anchor: head, head });
     } else if (brush) apply(brush);
     // Any other plain key would go to the item in hand in the text, which is not what the person is looking at.
-    else if (name.length > 1 || "`?".includes(name)) return;
+    else if (/^(Ctrl\+.*|(Shift\+)?Tab|Page.*|F\d+|[`?;])$/.test(name) || event.altKey) return;
     event.preventDefault();
   }
 
   const lines = Array.from({ length: PAGE / COLUMNS }, (_, line) => page * PAGE + line * COLUMNS).filter(
     (at) => at < characters.length,
   );
+  const suggested = display.spans.filter(({ id }) => display.sheet.suggested.has(id));
+  const fillers = itemsOf(display.sheet).flatMap(
+    ({ id, kind, target }) => (kind === "argument" && display.sheet.suggested.has(id) && display.item(target)) || [],
+  );
+  const coverOf = (spans: Item[]) => new Cover(characters.length, spans.filter(isSpan));
+  const triggers = coverOf(suggested.filter(({ kind }) => kind === "event"));
+  const covers = {
+    trigger: triggers,
+    cent: triggers,
+    mention: coverOf(suggested.filter(({ kind }) => kind === "mention")),
+    role: coverOf(fillers),
+    boundary: undefined,
+  };
+  const isSuggested = (row: Row, at: number) => covers[row]?.touches({ start: at, end: at + 1 });
   const columnsOf = (line: number) => characters.slice(line, line + COLUMNS).map((_, index) => line + index);
   return (
     <>
@@ -80,7 +97,7 @@ export function TagGrid({ project, document, scheme, ...views }: GridProps) {
             <button
               key={brush.name}
               style={brush.label && coloured(brush.label)}
-              disabled={edit.isPending}
+              disabled={!isEditable}
               onClick={() => apply(brush)}
             >
               {brush.key && <kbd aria-hidden>{brush.key === "Delete" ? "⌫" : brush.key.toUpperCase()}</kbd>}
@@ -104,6 +121,7 @@ export function TagGrid({ project, document, scheme, ...views }: GridProps) {
         tabIndex={0}
         aria-label={t.editor.views[scheme]}
         aria-activedescendant="tag-cursor"
+        aria-busy={!isEditable}
         onKeyDown={press}
       >
         {lines.map((line) => (
@@ -131,6 +149,7 @@ export function TagGrid({ project, document, scheme, ...views }: GridProps) {
                       title={tag}
                       style={label && coloured(label)}
                       data-at={at}
+                      data-suggested={flag(isSuggested(row, at))}
                       data-marked={flag(!"Ot".includes(tag))}
                       aria-selected={row === cells.row && range.start <= at && at <= range.end}
                       onMouseDown={({ shiftKey }) => select({ row, anchor: shiftKey ? cells.anchor : at, head: at })}

@@ -55,5 +55,7 @@ export function useTags(project: number, document: number, scheme: Tagging["sche
       latest.current.commands.commit({ change: adopt(sheet, change), item: change.put?.[0] });
     },
   });
-  return { query, edit, rows: isDraftCurrent ? draft.rows : query.data?.rows };
+  // Rows of an earlier sheet, sent back, would undo whatever has changed since.
+  const isEditable = !edit.isPending && (isDraftCurrent || !query.isPlaceholderData);
+  return { query, edit, isEditable, rows: isDraftCurrent ? draft.rows : query.data?.rows };
 }

@@ -1,9 +1,9 @@
 /** One document's annotation in this tab: what the server has, with the unsaved changes on top. */
 import { answer, api, ApiError } from "../../api/client";
 import type { Change, User, Work } from "../../api/types";
-import { announce } from "../../components/Announcement";
+import { warn } from "../../components/Announcement";
 import { t } from "../../i18n";
-import { annotationOf, applyChange, difference, type Annotation } from "../model/annotation";
+import { annotationOf, applyChange, difference, withoutStaleAcceptances, type Annotation } from "../model/annotation";
 import { forget, keep, newRequestId, type Unsaved } from "./outbox";
 
 export const RETRY_MS = 1500;
@@ -53,7 +53,15 @@ export class WorkStore {
 
   edit(change: Change): void {
     this.redoable = [];
-    this.queue(change, this.undoable);
+    const { items, rejected } = this.state.annotation;
+    const accepted = change.put?.filter(
+      ({ id, origin }) => origin === "accepted" && !items.has(id) && !rejected.has(id),
+    );
+    this.queue(
+      change,
+      this.undoable,
+      accepted?.map(({ id }) => id),
+    );
   }
 
   undo = () => this.travel(this.undoable, this.redoable);
@@ -97,7 +105,7 @@ export class WorkStore {
     if (change) this.queue(change, to);
   }
 
-  private queue(change: Change, waysBack: Change[]): void {
+  private queue(change: Change, waysBack: Change[], acceptances: string[] = []): void {
     const after = applyChange(this.state.annotation, change);
     waysBack.push(difference(after, this.state.annotation));
     const unsaved = {
@@ -106,6 +114,7 @@ export class WorkStore {
       document: this.path.document_id,
       work: this.work,
       change,
+      acceptances,
     };
     keep(this.user, unsaved);
     this.unsaved.push(unsaved);
@@ -114,8 +123,8 @@ export class WorkStore {
   }
 
   private async sendAll(): Promise<void> {
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
+    const hold = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", hold);
     for (let next = this.unsaved[0]; next; next = this.unsaved[0]) {
       const merges = this.merges;
       try {
@@ -127,13 +136,13 @@ export class WorkStore {
       } catch (error) {
         this.publish("failing", this.state.annotation);
         if (error instanceof ApiError && [403, 404].includes(error.status)) {
-          announce(error.message); // the changes stay in the outbox, for when this person has access again
+          warn(error.message); // the changes stay in the outbox, for when this person has access again
           break;
         }
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
-    removeEventListener("beforeunload", warn);
+    removeEventListener("beforeunload", hold);
     this.sending = undefined;
   }
 
@@ -152,7 +161,7 @@ export class WorkStore {
       if (!(error instanceof ApiError) || ![400, 409].includes(error.status)) throw error;
       // Changes name items by id, so a stale one can simply be sent again on top of the newer work.
       if (error.status === 409) return this.reload();
-      announce(error.message);
+      warn(error.message);
       this.merges += 1;
     }
     forget(this.user, next);
@@ -169,6 +178,16 @@ export class WorkStore {
     const { work } = usual.work?.id === this.work ? usual : await open(true);
     this.adopt(work);
     this.merges += 1;
+    let annotation = this.stored;
+    for (const unsaved of this.unsaved) {
+      unsaved.change = withoutStaleAcceptances(
+        annotation,
+        unsaved.change,
+        unsaved.acceptances,
+        Boolean(work?.finished_at),
+      );
+      annotation = applyChange(annotation, unsaved.change);
+    }
   }
 
   private adopt(work: Work | null): void {

@@ -1,7 +1,7 @@
 /** The next document loads while this one is worked on, and this one is finished while the next is on screen. */
 import { answer, api, ApiError, inProject } from "../../api/client";
 import type { User } from "../../api/types";
-import { announce, withdraw } from "../../components/Announcement";
+import { warn, withdraw } from "../../components/Announcement";
 import { t } from "../../i18n";
 import { openWork, track, type Opened } from "./open";
 import { RETRY_MS } from "./WorkStore";
@@ -43,20 +43,20 @@ export function takeLoaded(user: User, document: number): Opened | undefined {
 /** If it does not go through, the document stays this person's, and the queue brings it back. */
 export function finishBehind({ document, store }: Opened, merges: number): void {
   async function finish() {
-    const warn = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", warn);
+    const hold = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", hold);
     const waiting = t.editor.stillFinishing(document.name);
-    const slow = setTimeout(() => announce(waiting), 2 * RETRY_MS);
+    const slow = setTimeout(() => warn(waiting), 2 * RETRY_MS);
     try {
       const isGold = await retrying(() => store.finish(merges));
-      if (isGold === undefined) announce(t.editor.mergedBehind(document.name));
-      else if (!isGold) announce(t.editor.notGold);
+      if (isGold === undefined) warn(t.editor.mergedBehind(document.name));
+      else if (!isGold) warn(t.editor.notGold);
     } catch (error) {
-      announce(t.editor.notFinished(document.name, error instanceof Error ? error.message : ""));
+      warn(t.editor.notFinished(document.name, error instanceof Error ? error.message : ""));
     }
     clearTimeout(slow);
     withdraw(waiting);
-    removeEventListener("beforeunload", warn);
+    removeEventListener("beforeunload", hold);
   }
   finishing = Promise.all([finishing, finish()]);
 }

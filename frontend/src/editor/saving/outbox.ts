@@ -7,6 +7,8 @@ export interface Unsaved {
   document: number;
   work: number | null;
   change: Change;
+  /** Ids of the suggestions that it merely accepts. */
+  acceptances: string[];
 }
 
 // The date tells this account from one with the same id on a site that once ran at this address.

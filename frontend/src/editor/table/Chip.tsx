@@ -35,7 +35,7 @@ export function Chip({ item, isRun, display, hand, commands, children }: ChipPro
       data-in-hand={flag(isInHand)}
       aria-pressed={(hand.linking?.candidate ?? hand.selected?.id) === item.id}
     >
-      {children}
+      <span className="words">{children}</span>
       {isInHand && <span className="remove" title={t.editor.remove} data-remove />}
     </button>
   );

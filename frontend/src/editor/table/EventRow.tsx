@@ -4,7 +4,7 @@ import { isSpan, type Link } from "../model/annotation";
 import { asRuns } from "../model/display";
 import type { Lane } from "../model/lanes";
 import type { Choice } from "../model/rules";
-import { watchKey } from "../useUnseen";
+import { watch } from "../useUnseen";
 import { flag, type ViewProps } from "../views";
 import { CausalLanes } from "./CausalLanes";
 import { Chip } from "./Chip";
@@ -21,11 +21,12 @@ interface RowProps extends ViewProps {
 
 export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowProps) {
   const { display, hand, commands } = views;
-  const { schema, suggested } = display.sheet;
+  const { sheet } = display;
+  const { schema } = sheet;
   const links = display.linksFrom(event.id);
   const relations = links.filter(({ kind }) => kind === "relation");
   const isFocus = hand.focus?.id === event.id;
-  const watch = (shown: Item[]) => shown.filter(({ id }) => suggested.has(id)).map(watchKey)[0];
+
   const addButton = (label: string, role?: Choice) => (
     <button
       className="add"
@@ -45,7 +46,11 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
       data-focus={flag((hand.linking?.candidate ?? hand.focus?.id) === event.id)}
       data-lit={flag(hand.lit === event.id)}
     >
-      <th scope="row" style={{ paddingLeft: 12 + laneWidth }} data-watch={isSpan(event) ? undefined : watch([event])}>
+      <th
+        scope="row"
+        style={{ paddingLeft: 12 + laneWidth }}
+        data-watch={isSpan(event) ? undefined : watch(sheet, event)}
+      >
         <CausalLanes lanes={lanes} row={row} width={laneWidth} />
         <Chip item={event} {...views}>
           <b>{display.number(event.id)}</b> {display.words(event) || say(display.label(event).name)}
@@ -54,7 +59,7 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
       {roles.map((role) => {
         const own = links.filter(({ kind, type }) => kind === "argument" && type === role.id);
         return (
-          <td key={role.id} data-cell={role.id} data-watch={watch(own)}>
+          <td key={role.id} data-cell={role.id} data-watch={watch(sheet, ...own)}>
             {addButton(t.editor.addArgument(say(role.name)), role)}
             {own.map((link) => (
               <Chip key={link.id} item={link} {...views}>
@@ -65,7 +70,7 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
         );
       })}
       {schema.relation_types.length > 0 && (
-        <td className="relations" data-watch={watch(relations)}>
+        <td className="relations" data-watch={watch(sheet, ...relations)}>
           {addButton(t.editor.addRelation)}
           {schema.relation_types.map(({ id }) => (
             <Relations key={id} isOpen={isFocus} links={relations.filter(({ type }) => type === id)} {...views} />
@@ -76,14 +81,16 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
   );
 }
 
-/** A long list of a relation that is neither causal nor temporal shows as row numbers, until its event is selected. */
+/** Several of a type show as row numbers. Many that are neither causal nor temporal fold, until the event is selected. */
 function Relations({ isOpen, links, ...views }: ViewProps & { isOpen: boolean; links: Link[] }) {
   const { display } = views;
   const [first] = links;
   if (!first) return null;
   const name = <b>{say(display.label(first).name)}</b>;
-  const isLong = links.length > MAX_LISTED_RELATIONS;
-  const isFolded = isLong && !display.sheet.schema.relation_types.some(({ id, group }) => id === first.type && group);
+  const isLong = links.length > 1;
+  const isFolded =
+    links.length > MAX_LISTED_RELATIONS &&
+    !display.sheet.schema.relation_types.some(({ id, group }) => id === first.type && group);
   const chip = (link: Link) => (
     <Chip key={link.id} item={link} {...views}>
       {(!isLong || (!isFolded && link === first)) && name} {display.number(link.target)}{" "}

@@ -72,12 +72,8 @@ function Table({ group, ...views }: ViewProps & { group: Group }) {
   const { display } = views;
   const hasRelations = display.sheet.schema.relation_types.length > 0;
   const columns = Math.max(0, ...lanes.map(({ column }) => column + 1));
-  const used = useMemo(
-    () => new Set([...display.sheet.items.values()].flatMap(({ kind, type }) => (kind === "argument" ? type : []))),
-    [display],
-  );
   const starts = Array.from({ length: Math.ceil(events.length / ROWS_IN_A_PART) }, (_, part) => part * ROWS_IN_A_PART);
-  const minWidth = (roles.filter(({ id }) => used.has(id)).length + 3) * LEAST_COLUMN_PX;
+  const minWidth = (roles.length + 3) * LEAST_COLUMN_PX;
   return (
     <table className="events" aria-label={t.editor.events} style={{ minWidth }}>
       <thead>
@@ -86,12 +82,8 @@ function Table({ group, ...views }: ViewProps & { group: Group }) {
             {events.some(({ start }) => start != null) ? t.editor.triggers : t.editor.event}
           </th>
           {roles.map((role) => (
-            <th
-              key={role.id}
-              className={used.has(role.id) || !used.size ? undefined : "unused"}
-              title={say(role.guideline ?? role.name)}
-            >
-              {say(role.name)}
+            <th key={role.id} title={say(role.guideline ?? role.name)}>
+              {say(role.name).replace(/(?<=[a-z])(?=[A-Z])/g, " ")}
             </th>
           ))}
           {hasRelations && <th className="relations">{t.editor.relations}</th>}

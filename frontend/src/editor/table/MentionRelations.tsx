@@ -1,13 +1,13 @@
 import { say, t } from "../../i18n";
 import { Chip } from "./Chip";
 import { isLink } from "../model/annotation";
-import { watchKey } from "../useUnseen";
+import { watch } from "../useUnseen";
 import { flag, type ViewProps } from "../views";
 
 /** Relations that start at a mention, and so have no row in the event table. */
 export function MentionRelations(views: ViewProps) {
   const { display } = views;
-  const { items, suggested } = display.sheet;
+  const { items } = display.sheet;
   const links = [...items.values()].filter(isLink).filter(({ source }) => display.item(source)?.kind === "mention");
   return (
     links.length > 0 && (
@@ -23,7 +23,7 @@ export function MentionRelations(views: ViewProps) {
             <tr
               key={link.id}
               data-focus={flag(views.hand.focus?.id === link.source)}
-              data-watch={suggested.has(link.id) ? watchKey(link) : undefined}
+              data-watch={watch(display.sheet, link)}
             >
               <th scope="row">{display.words(display.item(link.source))}</th>
               <td className="relations">

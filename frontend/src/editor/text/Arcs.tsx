@@ -5,6 +5,22 @@ import { isDirected } from "../model/rules";
 import { coloured } from "../views";
 
 const LONGEST_RUN_DRAWN = 4;
+const SPAN_AND_TAG_PX = 38;
+const CORNER_PX = 6;
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** Between two tags' tops. It runs in the gap above the line of its end, so it strikes no words through. */
+function route(from: Point, to: Point, index: number): string {
+  const gap = to.y - 6 - 2 * (index % 3);
+  const start = to.y > from.y + SPAN_AND_TAG_PX / 2 ? Math.min(from.y + SPAN_AND_TAG_PX, gap) : from.y;
+  const corner = Math.sign(to.x - from.x) * Math.min(CORNER_PX, Math.abs(to.x - from.x) / 2);
+  const turn = gap + Math.sign(start - gap) * Math.min(CORNER_PX, Math.abs(start - gap));
+  return `M${from.x} ${start}V${turn}Q${from.x} ${gap} ${from.x + corner} ${gap}H${to.x - corner}Q${to.x} ${gap} ${to.x} ${to.y}v2`;
+}
 
 /** Arcs between the lit span and those that it is linked to. A long run of one relation has only its captions. */
 export function Arcs({ display, lit }: { display: Display; lit: string | undefined }) {
@@ -23,11 +39,7 @@ export function Arcs({ display, lit }: { display: Display; lit: string | undefin
     const ends = links.map(({ source, target }) => [topOf(source), topOf(target)] as const);
     for (const [index, path] of [...(svg.current?.querySelectorAll(":scope > path") ?? [])].entries()) {
       const [from, to] = ends[index] ?? [];
-      const lift = from && to ? Math.min(8 + Math.abs(to.x - from.x) / 25, 15) : 0;
-      path.setAttribute(
-        "d",
-        from && to ? `M${from.x} ${from.y} C${from.x} ${from.y - lift} ${to.x} ${to.y - lift} ${to.x} ${to.y}` : "",
-      );
+      path.setAttribute("d", from && to ? route(from, to, index) : "");
     }
   });
   return (

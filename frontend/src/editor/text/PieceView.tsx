@@ -1,19 +1,20 @@
-import { memo } from "react";
+import { memo, type CSSProperties } from "react";
 
 import { t } from "../../i18n";
 import type { Span } from "../model/annotation";
 import type { Display } from "../model/display";
-import type { Piece } from "../model/pieces";
+
 import { standingOf, wordsOf } from "../model/sheet";
+import { watch } from "../useUnseen";
 import { coloured, flag } from "../views";
-import { tagOf } from "./tags";
+import { tagOf, type RoomyPiece } from "./tags";
 
 const NESTING_PX = 3;
 const UNBROKEN_LENGTH = 4;
 
 interface PieceProps {
   display: Display;
-  piece: Piece & { room: number };
+  piece: RoomyPiece;
   isDrawn: boolean;
   isLit: boolean;
   isRemarked: boolean;
@@ -38,14 +39,14 @@ export const PieceView = memo(function PieceView({ display, piece, focused, inHa
           <span
             key={span.id}
             className={isRunnerUp(span) ? "offer" : "tag"}
-            style={coloured(display.label(span))}
+            style={{ ...coloured(display.label(span)), "--widest": `${piece.tagWidth}em` } as CSSProperties}
             data-id={span.id}
             data-kind={span.kind}
             data-tag={tagOf(display, span)}
             data-handle={flag(!isRunnerUp(span))}
             data-in-hand={flag(span.id === inHand)}
             data-focus={flag(span.id === focused)}
-            data-watch={sheet.suggested.has(span.id) ? span.id : undefined}
+            data-watch={watch(sheet, span)}
           >
             {span === gripped && <span className="remove" title={t.editor.remove} data-remove />}
           </span>

@@ -6,38 +6,46 @@ import type { Piece } from "../model/pieces";
 import { standingOf } from "../model/sheet";
 
 const TAG_EM = 0.62; // the size of a tag's letters, as in the style sheet
-const GAP_EM = 0.3;
+const GAP_EM = 0.1;
+const LEAST_EM = 2.1;
+const WIDEST_EM = 16;
 const RULER_PX = 100;
 
 const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 const widths = new Map<string, number>();
 
-function emsOf(text: string, isBold = false): number {
-  const key = `${isBold} ${text}`;
-  if (!widths.has(key)) {
-    ruler.font = `${isBold ? 700 : 400} ${RULER_PX}px ${getComputedStyle(document.body).fontFamily}`;
-    widths.set(key, ruler.measureText(text).width / RULER_PX);
+function emsOf(text: string): number {
+  if (!widths.has(text)) {
+    ruler.font = ` ${RULER_PX}px ${getComputedStyle(document.body).fontFamily}`;
+    widths.set(text, ruler.measureText(text).width / RULER_PX);
   }
-  return widths.get(key) ?? 0;
+  return widths.get(text) ?? 0;
 }
 
 export function tagOf(display: Display, span: Span): string {
   if (!display.item(span.id)) return `+ ${say(display.label(span).name)}`;
   const doubt = standingOf(display.sheet, span) === "unsure" ? "?" : "";
-  return `${display.number(span.id) ?? ""} ${say(display.label(span).name)}${doubt}`.trim();
+  return `${doubt}${display.number(span.id) ?? ""} ${say(display.label(span).name)}`.trim();
 }
 
-/** Leaves a gap after a span that is narrower than its tag, when the next tag would otherwise run into it. */
-export function withRoom(display: Display, pieces: Piece[]): (Piece & { room: number })[] {
-  const roomy = pieces.map((piece) => ({ ...piece, room: 0 }));
+export interface RoomyPiece extends Piece {
+  /** The gap after it, in ems of the text. */
+  room: number;
+  /** How wide each tag that starts here may be, in its own ems. */
+  tagWidth: number;
+}
+
+/** A tag is cut short where the next one starts. Gaps would move the text at each edit, so only the least is made. */
+export function withRoom(display: Display, pieces: Piece[]): RoomyPiece[] {
+  const roomy = pieces.map((piece) => ({ ...piece, room: 0, tagWidth: WIDEST_EM }));
   let free = Infinity;
   for (const piece of roomy.toReversed()) {
     const characters = display.sheet.characters.slice(piece.start, piece.end);
     free = characters.reduce((ems, character) => ems + (character === "\n" ? Infinity : emsOf(character)), free);
-    const starting = piece.spans.filter(({ id, start }) => start === piece.start && display.item(id));
-    if (!starting.length) continue;
-    const needed = starting.map((span) => emsOf(tagOf(display, span), span.kind === "event") * TAG_EM + GAP_EM);
-    piece.room = Math.max(0, needed.reduce((sum, ems) => sum + ems) - free);
+    const tags = piece.spans.filter(({ id, start }) => start === piece.start && display.item(id)).length;
+    if (!tags) continue;
+    piece.room = Math.max(0, tags * LEAST_EM - free);
+    piece.tagWidth = Math.min(((free + piece.room) / tags - GAP_EM) / TAG_EM, WIDEST_EM);
     free = 0;
   }
   return roomy;

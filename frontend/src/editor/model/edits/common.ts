@@ -1,7 +1,7 @@
 /** What every edit is made of. Each thing that a person can do to a sheet is one change, and so one undo. */
 import type { Change, Item } from "../../../api/types";
 import { isLink, touches } from "../annotation";
-import { fitLink } from "../rules";
+import { fitLink, isDirected } from "../rules";
 import { itemsOf, type Sheet } from "../sheet";
 
 export interface Edit {
@@ -71,9 +71,39 @@ export function removeWithMentions(sheet: Sheet, event: Item): Change {
 
 export function reshape(sheet: Sheet, old: Item, fields: Partial<Item>): Edit {
   const isSame = Object.entries(fields).every(([key, value]) => old[key as keyof Item] === value);
-  const item = !isSame ? corrected(old, fields) : sheet.suggested.has(old.id) ? accepted(old) : old;
+  const item = !isSame
+    ? withoutLeftovers(sheet, old, corrected(old, fields))
+    : sheet.suggested.has(old.id)
+      ? accepted(old)
+      : old;
   const refitted = item.type === old.type ? {} : refitArguments(sheet, item);
   return { change: combine({ put: withEnds(sheet, item) }, refitted), item };
+}
+
+/** A new label does not take the old one's attributes, and a span that has moved is in one piece. */
+function withoutLeftovers({ schema }: Sheet, old: Item, item: Item): Item {
+  const definition = (type: string, name: string) =>
+    schema.attributes.find(({ id, labels }) => id === name && labels.includes(type));
+  const attributes = Object.entries(item.attributes ?? {}).filter(
+    ([name]) => definition(old.type, name) === definition(item.type, name),
+  );
+  const hasMoved = item.start !== old.start || item.end !== old.end;
+  const whole = (details: object | null | undefined) =>
+    details && Object.fromEntries(Object.entries(details).filter(([key]) => key !== "fragments"));
+  const trigger = item.details?.trigger ? { trigger: whole(item.details.trigger) } : {};
+  return {
+    ...item,
+    ...(item.attributes && { attributes: attributes.length ? Object.fromEntries(attributes) : undefined }),
+    ...(hasMoved && item.details && { details: { ...whole(item.details), ...trigger } }),
+  };
+}
+
+/** A relation of the person's settles its pair, so the suggestions that it should stand beside are accepted with it. */
+export function acceptAlongside(sheet: Sheet, { source, target }: Item): Change {
+  const isAlongside = (other: Item) =>
+    (other.source === source && other.target === target) ||
+    (other.source === target && other.target === source && !isDirected(sheet.schema, other));
+  return accept(sheet, ...itemsOf(sheet).filter((other) => other.kind === "relation" && isAlongside(other)));
 }
 
 export function setAttribute(sheet: Sheet, item: Item, name: string, value: string): Edit {
@@ -86,7 +116,9 @@ export function adopt(sheet: Sheet, { put = [], remove: removed = [] }: Change):
   const puts = put.map((item) => {
     const old = sheet.items.get(item.id);
     if (old) return reshape(sheet, old, { type: item.type, start: item.start, end: item.end }).change;
-    return { put: withEnds(sheet, { ...item, origin: "drawn" }) };
+    return combine(isLink(item) ? acceptAlongside(sheet, item) : {}, {
+      put: withEnds(sheet, { ...item, origin: "drawn" }),
+    });
   });
   return combine(...puts, remove(sheet, ...removed.flatMap((id) => sheet.items.get(id) ?? [])));
 }

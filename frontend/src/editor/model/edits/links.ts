@@ -4,7 +4,7 @@ import { isLink, isSpan, linkId, type Link } from "../annotation";
 import type { Range } from "../ranges";
 import { isDirected, linkChoices, type Choice } from "../rules";
 import { inTextOrder, itemsOf, type Sheet } from "../sheet";
-import { accept, combine, freeId, remove, reshape, withEnds, type Edit } from "./common";
+import { accept, acceptAlongside, combine, freeId, remove, reshape, withEnds, type Edit } from "./common";
 import { draw } from "./spans";
 
 /** A relation joins those already suggested in its direction. Any other link replaces the pair's suggestions. */
@@ -13,10 +13,7 @@ export function link(sheet: Sheet, source: Item, target: Item, choice: Choice): 
   if (existing) return reshape(sheet, existing, {});
   const id = freeId(sheet, linkId(source, target, choice));
   const item: Item = { id, kind: choice.kind, type: choice.id, source: source.id, target: target.id, origin: "drawn" };
-  const alongside = itemsOf(sheet).filter(
-    (other) => other.kind === "relation" && other.source === source.id && other.target === target.id,
-  );
-  return { change: combine(accept(sheet, ...alongside), { put: withEnds(sheet, item) }), item };
+  return { change: combine(acceptAlongside(sheet, item), { put: withEnds(sheet, item) }), item };
 }
 
 /** To every event after `source` up to `last`, or back to it. */
@@ -41,11 +38,7 @@ export function relabelLink(sheet: Sheet, item: Link, choice: Choice): Edit {
   const twin = item.type !== choice.id && findLink(sheet, item.source, item.target, choice);
   if (twin) return { change: combine(remove(sheet, item), accept(sheet, twin)), item: twin };
   const { change, item: relabelled } = reshape(sheet, item, { type: choice.id });
-  // A corrected link settles its pair, which must not hide the pair's other suggestions.
-  const others = itemsOf(sheet).filter(
-    (own) => own !== item && own.source === item.source && own.target === item.target,
-  );
-  return { change: combine(accept(sheet, ...others), change), item: relabelled };
+  return { change: combine(acceptAlongside(sheet, item), change), item: relabelled };
 }
 
 /** Marks some text as a mention that fills `role`. */
