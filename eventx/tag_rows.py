@@ -37,7 +37,8 @@ class TaggedItems:
     def view(self, scheme: Scheme) -> TagView:
         if scheme == "cent":
             tags = self._cent()
-            triggers, pairs = map(set, from_cent(tags))
+            said = from_cent(tags)
+            triggers, pairs = set(said[0]), set(said[1])
             left_out = [link.id for link, pair in self._causal_links() if pair not in pairs]
             left_out += [event.id for event in self._of("event") if _place(event) not in triggers]
             return TagView(rows={"cent": tags.letters, "boundary": tags.boundaries}, left_out=left_out)

@@ -1,21 +1,32 @@
-import { useQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { Route, Switch } from "wouter";
 
-import { answer, api } from "./api/client";
+import { answer, api, queries } from "./api/client";
+import { projectQuery } from "./api/projects";
 import type { User } from "./api/types";
 import { Announcement } from "./components/Announcement";
 import { Header } from "./components/Header";
 import { Unready } from "./components/Unready";
 import { EditorPage } from "./editor/EditorPage";
-import { resumeUnsaved } from "./editor/saving/open";
+import { askEarly, resumeUnsaved } from "./editor/saving/open";
 import { t } from "./i18n";
 import { ProjectPage } from "./pages/project/ProjectPage";
 import { ProjectsPage } from "./pages/ProjectsPage";
 import { SignInPage } from "./pages/SignInPage";
 
+const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
+
+/** Asks at once for all that the first page needs, which would otherwise go one request after another. */
+export function startLoading(): void {
+  const [, project, document] = /^\/projects\/(\d+)\/documents\/(\d+)$/.exec(location.pathname) ?? [];
+  if (document) askEarly(Number(project), Number(document));
+  void queries.prefetchQuery(sessionQuery);
+  if (project) void queries.prefetchQuery(projectQuery(Number(project)));
+}
+
 export function App() {
-  const session = useQuery({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
+  const session = useQuery(sessionQuery);
   if (!session.data) return <Unready query={session} />;
   const { user, needs_first_admin } = session.data;
   return (

@@ -2,7 +2,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 
 import { queries } from "./api/client";
-import { App } from "./App";
+import { App, startLoading } from "./App";
 import { language } from "./i18n";
 import "./styles/base.css";
 import "./styles/pages.css";
@@ -11,6 +11,7 @@ import "./styles/text.css";
 import "./styles/table.css";
 import "./styles/panels.css";
 
+startLoading();
 document.documentElement.lang = language;
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queries}>

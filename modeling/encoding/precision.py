@@ -43,14 +43,16 @@ class Int8Matrix:
         whole = (weight / self._scales[:, None]).round().to(torch.int8).contiguous()
         self._packed = torch.ops.onednn.qlinear_prepack(whole, None)
 
-    def multiply(self, rows: Tensor) -> Tensor:
+    def multiply(self, rows: Tensor, bias: Tensor | None = None) -> Tensor:
         """[..., inputs] -> [..., outputs]."""
-        scale = rows.abs().amax(-1, keepdim=True).clamp_(min=1e-20) / LARGEST_INPUT
-        whole = torch.addcdiv(torch.tensor(INPUT_ZERO + 0.5), rows, scale).to(torch.uint8)
+        largest = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True))
+        scale = largest.clamp_(min=1e-20) / LARGEST_INPUT
+        # By way of int16, which torch converts three times as fast as it does straight to uint8.
+        whole = (rows * scale.reciprocal()).add_(INPUT_ZERO + 0.5).to(torch.int16).to(torch.uint8)
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             whole, 1.0, INPUT_ZERO, self._packed, self._scales, self._zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return product.mul_(scale)
+        return product.mul_(scale) if bias is None else torch.addcmul(bias, product, scale, out=product)
 
 
 class Int8Linear(nn.Module):
@@ -63,15 +65,14 @@ class Int8Linear(nn.Module):
         self.transposed = Int8Matrix(linear.weight.detach().T) if passes_gradients else None
 
     def forward(self, states: Tensor) -> Tensor:
-        product = _int8_product(states, self) if states.requires_grad else self.matrix.multiply(states)
-        return product if self.bias is None else product.add_(self.bias)
+        return _int8_product(states, self) if states.requires_grad else self.matrix.multiply(states, self.bias)
 
 
 class _Int8Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, states: Tensor, layer: Int8Linear) -> Tensor:
         context.transposed = layer.transposed
-        return layer.matrix.multiply(states)
+        return layer.matrix.multiply(states, layer.bias)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:

@@ -1,4 +1,4 @@
-import { QueryClient } from "@tanstack/react-query";
+import { notifyManager, QueryClient } from "@tanstack/react-query";
 import createClient from "openapi-fetch";
 
 import { language, t } from "../i18n";
@@ -17,6 +17,9 @@ export class ApiError extends Error {
     return this.status === 0 || this.status >= 500;
   }
 }
+
+// By default an answer waits for a timer before it is shown.
+notifyManager.setScheduler(queueMicrotask);
 
 export const queries = new QueryClient({
   defaultOptions: {

@@ -1,16 +1,17 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { queryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 
 import { announce } from "../components/Announcement";
 import { t } from "../i18n";
 import { answer, api, inProject } from "./client";
 
-export function useProject(id: number) {
-  return useQuery({
+export const projectQuery = (id: number) =>
+  queryOptions({
     queryKey: ["project", id],
     queryFn: () => answer(api.GET("/api/projects/{project_id}", inProject(id))),
   });
-}
+
+export const useProject = (id: number, staleTime = 0) => useQuery({ ...projectQuery(id), staleTime });
 
 /** Claims the queue's next document and opens it. */
 export function useOpenNext(project: number) {

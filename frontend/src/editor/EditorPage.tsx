@@ -10,8 +10,10 @@ import { Editor } from "./Editor";
 import { takeLoaded } from "./saving/ahead";
 import { openWork } from "./saving/open";
 
+const SCHEMA_FRESH_MS = 30_000;
+
 export function EditorPage({ user, project: projectId, document }: { user: User; project: number; document: number }) {
-  const project = useProject(projectId);
+  const project = useProject(projectId, SCHEMA_FRESH_MS);
   const own = useSearchParams()[0].has("own");
   // Fetched once for each visit, so that new suggestions never move things under a person who is working.
   const opened = useQuery({

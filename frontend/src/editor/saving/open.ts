@@ -14,6 +14,16 @@ const stores = new Map<string, WorkStore>();
 
 const keyOf = (user: User, document: number) => `${user.id}:${document}`;
 
+const fetchDocument = (path: { project_id: number; document_id: number }, own: boolean) =>
+  answer(api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path, query: { own } } }));
+
+let askedEarly: { document_id: number; document: Promise<OpenDocument | undefined> } | undefined;
+
+/** For a page that starts at a document: it need not wait to learn who is signed in. A refusal is met again later. */
+export function askEarly(project_id: number, document_id: number): void {
+  askedEarly = { document_id, document: fetchDocument({ project_id, document_id }, false).catch(() => undefined) };
+}
+
 export function resumeUnsaved(user: User): void {
   const unsaved = kept(user);
   for (const { project, document } of unsaved) {
@@ -35,9 +45,9 @@ export async function openWork(user: User, project_id: number, document_id: numb
   const earlier = stores.get(keyOf(user, document_id));
   await earlier?.saved();
   for (const [key, store] of stores) if (store.isIdle) stores.delete(key);
-  const document = await answer(
-    api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path, query: { own } } }),
-  );
+  const asked = !earlier && !own && askedEarly?.document_id === document_id ? askedEarly.document : undefined;
+  askedEarly = undefined;
+  const document = (await asked) ?? (await fetchDocument(path, own));
   const store = new WorkStore(user, path, document.work);
   if (earlier?.getState().status === "failing")
     store.resume(kept(user).filter((change) => change.document === document_id));

@@ -6,21 +6,12 @@ import type { Piece } from "../model/pieces";
 import { standingOf } from "../model/sheet";
 
 const TAG_EM = 0.62; // the size of a tag's letters, as in the style sheet
-const GAP_EM = 0.1;
-const LEAST_EM = 2.1;
+const GAP_EM = 0.2;
+const LEAST_EM = 2.15;
 const WIDEST_EM = 16;
-const RULER_PX = 100;
 
-const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
-const widths = new Map<string, number>();
-
-function emsOf(text: string): number {
-  if (!widths.has(text)) {
-    ruler.font = ` ${RULER_PX}px ${getComputedStyle(document.body).fontFamily}`;
-    widths.set(text, ruler.measureText(text).width / RULER_PX);
-  }
-  return widths.get(text) ?? 0;
-}
+// Measuring in the real font would delay the first paint, and a tag only needs to be about right.
+const emsOf = (character: string) => (character > "\u2e7f" ? 1 : /[\p{L}\p{N}]/u.test(character) ? 0.55 : 0.3);
 
 export function tagOf(display: Display, span: Span): string {
   if (!display.item(span.id)) return `+ ${say(display.label(span).name)}`;
