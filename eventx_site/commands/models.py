@@ -82,7 +82,8 @@ def train(
     path: Path, dev: Path | None, unlabelled: Path | None, name: str, output: Path, settings: dict[str, object]
 ) -> None:
     """Train a model on the labelled documents in PATH. Needs no database."""
-    if getattr(parse_settings(name, settings), "size", None) != "small" and unlabelled:
+    is_small = getattr(parse_settings(name, settings), "size", None) == "small"
+    if unlabelled and not is_small:
         raise click.ClickException("Only joint with --set size=small learns from --unlabelled text.")
     if output.exists() and not (output / MANIFEST_FILE).exists() and (output.is_file() or any(output.iterdir())):
         raise click.ClickException(f"{output} holds something other than a model. Name a new folder.")
@@ -107,6 +108,8 @@ def train(
     model.save(output)
     terminal.print_report(report.lines())
     click.echo(f"Saved in {output}. It predicts: {', '.join(model.layers)}.")
+    if is_small and not pool and all(document.layers for document in documents):
+        click.echo("It learned from the gold alone. With --unlabelled text, the small size is more accurate.")
     if scores := score(held_out, model.predict(held_out), schema):
         click.echo("F1 on dev: " + ", ".join(f"{measure} {figures.f1}" for measure, figures in scores.items()) + ".")
 

@@ -12,7 +12,7 @@ class Thresholds(BaseModel):
     """A link's applies to its chance once its two spans are given, since a wrong span's links go with it."""
 
     span: float = USUAL_SPAN_THRESHOLD
-    record: float = USUAL_LINK_THRESHOLD
+    record: float = 0.5
     argument: float = USUAL_LINK_THRESHOLD
     relation: float = USUAL_LINK_THRESHOLD
     relation_types: dict[str, float] = Field(default_factory=dict, description="Those with one of their own.")

@@ -1,5 +1,6 @@
 """Run an encoder's fixed weights in the fastest number format that this machine has."""
 
+import os
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
@@ -14,6 +15,11 @@ OUT_OF_MEMORY = Message(
     "The GPU ran out of memory even on one window of text. Free it, or hide it with CUDA_VISIBLE_DEVICES=.",
     "即使每次只处理一个文本窗口，GPU 显存仍然不足。请释放显存，或设置 CUDA_VISIBLE_DEVICES= 改用 CPU。",
 )
+
+# oneDNN keeps a kernel for each shape that it has met, 1,024 by default. With texts of every length, those small
+# blocks come to pin hundreds of megabytes of the heap.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 # Without VNNI, pairs of products are summed in 16 bits, which 8-bit weights would overflow.
 LARGEST_WEIGHT = 63

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 
-const MARGIN = "300px";
+const MARGIN = "160px";
 
 /** Whether an element is in or near its pane's window. One that is not `isLazy` always counts as near. */
 export function useNear<T extends HTMLElement>(isLazy: boolean, isNearAtFirst: boolean) {

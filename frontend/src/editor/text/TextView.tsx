@@ -8,7 +8,7 @@ import type { Display } from "../model/display";
 import { cutPieces } from "../model/pieces";
 import { between, overlap, type Range } from "../model/ranges";
 import { isDirected } from "../model/rules";
-import { wordsOf } from "../model/sheet";
+
 import { useNear } from "../useNear";
 import type { ViewProps } from "../views";
 import { Arcs } from "./Arcs";
@@ -47,9 +47,11 @@ function Block(props: BlockProps) {
   );
   const wanted = [hand.focus?.start, hand.cursor?.head, display.item(hand.linking?.candidate)?.start];
   const isDrawn = isNear || wanted.some((at) => at != null && block.start <= at && at <= block.end);
+  const { characters } = display.sheet;
+  const plain = useMemo(() => characters.slice(block.start, block.end).join(""), [characters, block]);
   return (
     <p ref={element} data-start={block.start}>
-      {isDrawn ? <Pieces {...props} /> : wordsOf(display.sheet, block)}
+      {isDrawn ? <Pieces {...props} /> : plain}
     </p>
   );
 }
