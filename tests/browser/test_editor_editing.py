@@ -54,7 +54,7 @@ def test_arguments_and_relations_are_added_relabelled_and_deleted(open_editor):
     assert editor.stored_links() == {("受伤", "subject", "3人")}
     editor.choose("Object")
     first_row = page.locator(".events tbody tr").first
-    first_row.get_by_label("Add an argument: Location").click()
+    editor.cell(0, "location").click()
     editor.select("成都")
     editor.click("受伤", shift=True)
     first_row.get_by_label("Add a relation").press("Enter")

@@ -67,3 +67,9 @@ def test_help_lists_the_models_settings(eventx):
 
 def test_the_migrations_match_the_tables(eventx):
     assert eventx("makemigrations", "--check", "--dry-run").stdout == "No changes detected\n"
+
+
+def test_training_refuses_at_once_what_it_could_not_save_or_use(eventx, tmp_path):
+    (tmp_path / "a.jsonl").write_text(as_jsonl(QUAKE), "utf-8")
+    assert "no folder that you can write to" in eventx("train", "a.jsonl", "-o", "a.jsonl/model", status=1).stderr
+    assert "size=small" in eventx("train", "a.jsonl", "--unlabelled", "a.jsonl", "-o", "model", status=1).stderr

@@ -92,7 +92,7 @@ export const en = {
     title: "Model",
     train: "Train",
     which: "Model to train",
-    names: { joint: "joint: more accurate, takes longer", quick: "quick: for the first documents" },
+    names: { joint: "joint (more accurate)", quick: "quick (trains sooner)" },
     none: "No model yet. Train one on your gold, and it pre-annotates the rest. It also retrains by itself as documents are finished.",
     live: (number: number, name: string, n: number) => `Model ${number} (${name}), trained on ${count(n, "document")}.`,
     measures: { trigger: "Triggers", mention: "Mentions", argument: "Arguments", causal: "Causal" },

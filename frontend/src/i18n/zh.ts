@@ -82,7 +82,7 @@ export const zh: typeof en = {
     title: "模型",
     train: "训练",
     which: "要训练的模型",
-    names: { joint: "joint：更准确，耗时较长", quick: "quick：适合起步阶段" },
+    names: { joint: "joint（更准确）", quick: "quick（训练快）" },
     none: "还没有模型。用金标训练后，它会预标注其余文档；每完成几篇文档，还会自动重新训练。",
     live: (version, name, n) => `模型 ${version}（${name}），学习了 ${number(n)} 篇文档。`,
     measures: { trigger: "触发词", mention: "要素", argument: "论元", causal: "因果" },

@@ -6,7 +6,7 @@ import { isLink, isSpan, type Span } from "../model/annotation";
 import { connect, type Destination, type Manner } from "../model/connections";
 import { caretAt, type Caret } from "../model/offsets";
 import { between } from "../model/ranges";
-import type { Choice } from "../model/rules";
+import { labelsOf, type Choice } from "../model/rules";
 import type { ViewProps } from "../views";
 
 const STILL_PX = 4;
@@ -52,7 +52,7 @@ export function useMouse({ display, hand, commands }: ViewProps) {
     const element = isOnSpan ? closest(event, "[data-id]") : (cell ?? closest(event, "td, th"));
     if (!item || !element || item === brought) return undefined;
     const isForCell = !isOnSpan && brought.kind !== "relation" && cell;
-    const inCell = { item, role: isForCell ? cell.dataset.cell : undefined };
+    const inCell = { item, role: isForCell ? cell.dataset.cell || undefined : undefined };
     // An event that is let go anywhere in another's row is related to it, unless it can fill that cell.
     const destination = brought.kind === "event" && !connect(display.sheet, brought, inCell) ? { item } : inCell;
     const choices = connect(display.sheet, brought, destination, mannerOf(event))?.choices;
@@ -129,9 +129,18 @@ export function useMouse({ display, hand, commands }: ViewProps) {
     if (event.detail && wasDrag.current) return;
     const item = itemAt(event);
     const isRun = closest(event, "[data-run]") !== undefined;
+    const [row, cell] = [
+      display.item(closest(event, "[data-row]")?.dataset.row),
+      closest(event, "[data-cell]")?.dataset.cell,
+    ];
     if (item && closest(event, "[data-remove]")) commands.remove(isRun && isLink(item) ? display.runOf(item) : [item]);
     else if (item) commands.pick(item, { wantsLink: event.shiftKey, isRun });
     else if (closest(event, ".text")) hand.hold({});
+    else if (row && cell !== undefined && !closest(event, "button"))
+      commands.startLinking(
+        row,
+        labelsOf(display.sheet.schema, "argument").find(({ id }) => id === cell),
+      );
   }
 
   return { drag, handlers: { onMouseDown, onClick } };

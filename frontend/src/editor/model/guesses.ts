@@ -35,14 +35,17 @@ export function nearestAbsent(sheet: Sheet, range: Range, kind?: Item["kind"]): 
 export function guessType(sheet: Sheet, range: Range): Choice | undefined {
   const { characters } = sheet;
   const words = wordsOf(sheet, range);
-  const similar = best(
-    spansOf(sheet),
-    (span) =>
-      (lengthOf(span) === lengthOf(range) && wordsOf(sheet, span) === words ? 4 : 0) +
-      (characters[span.end - 1] === characters[range.end - 1] ? 1.5 : 0) +
-      (characters[span.start] === characters[range.start] ? 1 : 0) -
-      Math.abs(Math.log(lengthOf(span) / lengthOf(range))),
-  );
+  const similar = best(spansOf(sheet), (span) => {
+    const startsAlike = characters[span.start] === characters[range.start];
+    const endsAlike = characters[span.end - 1] === characters[range.end - 1];
+    const isSame = startsAlike && endsAlike && wordsOf(sheet, span) === words;
+    return (
+      4 * Number(isSame) +
+      1.5 * Number(endsAlike) +
+      Number(startsAlike) -
+      Math.abs(Math.log(lengthOf(span) / lengthOf(range)))
+    );
+  });
   const choices = spanChoices(sheet.schema);
   return choices.find(({ kind, id }) => kind === similar?.kind && id === similar.type) ?? choices[0];
 }

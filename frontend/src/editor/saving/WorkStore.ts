@@ -7,6 +7,7 @@ import { annotationOf, applyChange, difference, withoutStaleAcceptances, type An
 import { forget, keep, newRequestId, type Unsaved } from "./outbox";
 
 export const RETRY_MS = 1500;
+const PAINT_FIRST_MS = 50;
 const SAVE_TIMEOUT_MS = 45_000;
 
 export interface WorkState {
@@ -125,6 +126,8 @@ export class WorkStore {
   private async sendAll(): Promise<void> {
     const hold = (event: Event) => event.preventDefault();
     addEventListener("beforeunload", hold);
+    // The edit is in the outbox already, and painting it comes first.
+    await new Promise((resolve) => setTimeout(resolve, PAINT_FIRST_MS));
     for (let next = this.unsaved[0]; next; next = this.unsaved[0]) {
       const merges = this.merges;
       try {

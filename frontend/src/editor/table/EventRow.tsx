@@ -27,19 +27,21 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
   const relations = links.filter(({ kind }) => kind === "relation");
   const isFocus = hand.focus?.id === event.id;
 
-  const addButton = (label: string, role?: Choice) => (
-    <button
-      className="add"
-      title={label}
-      aria-label={label}
-      tabIndex={isFocus ? 0 : -1}
-      aria-pressed={Boolean(isFocus && hand.linking && hand.linking.role?.id === role?.id)}
-      onClick={({ currentTarget }) => {
-        currentTarget.blur(); // Enter must make the link, not press this again
-        commands.startLinking(event, role);
-      }}
-    />
-  );
+  // For the keyboard. The mouse clicks the cell itself.
+  const addButton = (label: string, role?: Choice) =>
+    isFocus && (
+      <button
+        className="add"
+        title={label}
+        aria-label={label}
+
+        aria-pressed={Boolean(hand.linking && hand.linking.role?.id === role?.id)}
+        onClick={({ currentTarget }) => {
+          currentTarget.blur(); // Enter must make the link, not press this again
+          commands.startLinking(event, role);
+        }}
+      />
+    );
   return (
     <tr
       data-row={event.id}
@@ -70,7 +72,7 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
         );
       })}
       {schema.relation_types.length > 0 && (
-        <td className="relations" data-watch={watch(sheet, ...relations)}>
+        <td className="relations" data-cell="" data-watch={watch(sheet, ...relations)}>
           {addButton(t.editor.addRelation)}
           {schema.relation_types.map(({ id }) => (
             <Relations key={id} isOpen={isFocus} links={relations.filter(({ type }) => type === id)} {...views} />

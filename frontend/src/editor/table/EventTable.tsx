@@ -13,7 +13,7 @@ import { EventRow } from "./EventRow";
 import { MentionRelations } from "./MentionRelations";
 
 const DRAWN_AT_ONCE = 80;
-const ROWS_IN_A_PART = 8;
+const ROWS_IN_A_PART = 6;
 const FIRST_SCREEN = 24;
 const USUAL_ROW_PX = 34;
 const LEAST_COLUMN_PX = 84;

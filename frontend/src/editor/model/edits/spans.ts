@@ -16,8 +16,9 @@ const suggestedOver = (sheet: Sheet, range: Range) =>
 export function draw(sheet: Sheet, range: Range, type?: SpanType): Edit {
   const { start, end } = range;
   const fits = ({ kind }: Item) => kind === (type?.kind ?? kind);
-  const same = spansOf(sheet).find((span) => fits(span) && samePlace(span, range));
-  const rivals = suggestedOver(sheet, range).filter(fits);
+  const under = spansOf(sheet).filter((span) => overlap(span, range) && fits(span));
+  const same = under.find((span) => samePlace(span, range));
+  const rivals = under.filter(({ id }) => sheet.suggested.has(id));
   const nearest = best(
     rivals.filter((span) => 2 * shared(span, range) >= Math.min(lengthOf(span), lengthOf(range))),
     (span) => likeness(span, range) + (span.kind === "mention" && rivals.length > 1 ? 1 : 0),
