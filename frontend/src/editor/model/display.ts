@@ -6,6 +6,8 @@ import { inTextOrder, wordsOf, type Sheet } from "./sheet";
 
 const KINDS: Kind[] = ["mention", "event", "argument", "relation"];
 
+const LONGEST_RUN_DRAWN = 4;
+
 export class Display {
   readonly events: Item[];
   readonly spans: Span[];
@@ -63,6 +65,13 @@ export class Display {
   /** The relations of one type from one event, as `link` is. */
   runOf(link: Link): Link[] {
     return this.linksFrom(link.source).filter(({ kind, type }) => kind === link.kind && type === link.type);
+  }
+
+  /** Too many of its kind to draw one by one. */
+  isInLongRun(link: Link): boolean {
+    const isAlike = ({ kind, source, type }: Link) =>
+      kind === "relation" && source === link.source && type === link.type;
+    return isAlike(link) && (this.links.get(link.source) ?? []).filter(isAlike).length > LONGEST_RUN_DRAWN;
   }
 
   runnerUp(id: string | undefined): Span | undefined {

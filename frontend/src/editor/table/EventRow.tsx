@@ -102,7 +102,7 @@ function Relations({ isOpen, links, ...views }: ViewProps & { isOpen: boolean; l
   return (
     <div>
       {isFolded && (
-        <Chip item={first} isRun {...views}>
+        <Chip item={links.find(({ id }) => display.sheet.suggested.has(id)) ?? first} isRun {...views}>
           {name} {asRuns(links.flatMap(({ target }) => display.number(target) ?? []))}
         </Chip>
       )}

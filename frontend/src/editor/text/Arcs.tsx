@@ -4,7 +4,6 @@ import type { Display } from "../model/display";
 import { isDirected } from "../model/rules";
 import { coloured } from "../views";
 
-const LONGEST_RUN_DRAWN = 4;
 const SPAN_AND_TAG_PX = 38;
 const CORNER_PX = 6;
 
@@ -22,12 +21,10 @@ function route(from: Point, to: Point, index: number): string {
   return `M${from.x} ${start}V${turn}Q${from.x} ${gap} ${from.x + corner} ${gap}H${to.x - corner}Q${to.x} ${gap} ${to.x} ${to.y}v2`;
 }
 
-/** Arcs between the lit span and those that it is linked to. A long run of one relation has only its captions. */
+/** Arcs between the lit span and those that it is linked to. */
 export function Arcs({ display, lit }: { display: Display; lit: string | undefined }) {
   const svg = useRef<SVGSVGElement>(null);
-  const links = (lit ? display.linksAt(lit) : []).filter(
-    (link) => display.runOf(link).length <= LONGEST_RUN_DRAWN || link.kind === "argument",
-  );
+  const links = (lit ? display.linksAt(lit) : []).filter((link) => !display.isInLongRun(link));
   useLayoutEffect(() => {
     const text = svg.current?.parentElement;
     if (!text || !links.length) return;

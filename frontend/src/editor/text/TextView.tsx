@@ -87,16 +87,20 @@ function Pieces({ block, captions, comments, display, hand, commands }: BlockPro
   ));
 }
 
-/** What each span is to the lit one. */
+/** What each span is to the lit one. Those of a long run are only lit. */
 function captionsFor(display: Display, lit: string | undefined): Map<string, string> {
   const captions = new Map<string, string>();
   for (const link of lit ? display.linksAt(lit) : []) {
     const isOutgoing = link.source === lit;
     const other = (isOutgoing ? link.target : link.source) ?? "";
+    if (isOutgoing && display.isInLongRun(link)) {
+      captions.set(other, captions.get(other) ?? "");
+      continue;
+    }
     const name = say(display.label(link).name);
     const hasArrow = link.kind === "relation" && isDirected(display.sheet.schema, link);
     const caption = !hasArrow ? name : isOutgoing ? `→${name}` : `${name}→`;
-    captions.set(other, captions.has(other) ? `${captions.get(other)} ${caption}` : caption);
+    captions.set(other, `${captions.get(other) ?? ""} ${caption}`.trim());
   }
   return captions;
 }
