@@ -219,3 +219,12 @@ def test_a_new_label_sheds_the_old_ones_attributes_and_a_lost_link_is_announced(
     assert [item.get("attributes") for item in editor.stored()["items"] if item["type"] == "Time"] == [None]
     editor.press_on("受伤", PARTICIPANT)
     expect(editor.page.get_by_role("alert")).to_contain_text("2 links could not stay")
+
+
+def test_an_imported_span_after_an_emoji_shows_in_place_and_confirming_it_makes_no_second(open_editor):
+    event = {"id": "e", "type": "emergency", "trigger": {"start": 6, "end": 8}}
+    editor = open_editor({"id": "d", "text": "😀𠮷野家发生火灾", "events": [event]})
+    expect(editor.page.locator(".span")).to_have_text("火灾")
+    editor.label("火灾", EMERGENCY)
+    editor.press("Enter")
+    assert [(item["id"], item["start"], item["end"]) for item in editor.stored()["items"]] == [("e", 6, 8)]
