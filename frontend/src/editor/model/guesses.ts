@@ -19,7 +19,13 @@ export function runnersUpToShow(sheet: Sheet, leastConfidence: number): Span[] {
     )
     .sort((a, b) => (b.confidence ?? 0) - (a.confidence ?? 0));
   const cover = new Cover(sheet.characters.length, open.length ? spansOf(sheet) : []);
-  return open.filter((span) => !cover.touches(span) && (cover.add(span), true));
+  const shown: Span[] = [];
+  for (const span of open) {
+    if (cover.touches(span)) continue;
+    cover.add(span);
+    shown.push(span);
+  }
+  return shown;
 }
 
 /** The one whose type and links a new span borrows. */

@@ -59,9 +59,9 @@ export function takeRunnerUp(span: Span, type: string = span.type): Edit {
 export function resize(sheet: Sheet, span: Span, range: Range): Edit {
   const { change, item } = reshape(sheet, span, { start: range.start, end: range.end });
   const reached = suggestedOver(sheet, range).filter((other) => other.id !== span.id);
-  const [nested, others] = [true, false].map((was) => reached.filter((other) => overlap(other, span) === was));
-  const room = (others ?? []).map((other) => makeRoom(sheet, other, range));
-  return { change: combine(change, accept(sheet, ...(nested ?? [])), ...room), item };
+  const nested = reached.filter((other) => overlap(other, span));
+  const room = reached.filter((other) => !overlap(other, span)).map((other) => makeRoom(sheet, other, range));
+  return { change: combine(change, accept(sheet, ...nested), ...room), item };
 }
 
 export function relabelSpan(sheet: Sheet, item: Item, type: SpanType): Edit {
