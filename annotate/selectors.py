@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from annotate.errors import ForbiddenError
-from annotate.models import Comment, Document, Project, Role, Split, Suggestion, User, Work
+from annotate.models import Comment, Document, Project, Role, Suggestion, User, Work
 from eventx import document as values
-from eventx.items import assemble
 from eventx.messages import Message
+from eventx.splits import Split
 from eventx.suggestions import Suggestions
+from modeling.selection import Strategy
 
 PAGE_OF_GOLD = 200
-CLAIM_LAPSES_AFTER = timedelta(hours=24)
 
 
 def projects_of(user: User) -> QuerySet[Project]:
@@ -56,14 +55,49 @@ def open_to_suggestions(project: Project) -> QuerySet[Document]:
     return unfinished(project).exclude(split=Split.EVALUATION)
 
 
-def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:
+def is_open_to_suggestions(document: Document) -> bool:
+    return not document.gold_id and document.split != Split.EVALUATION
+
+
+def for_models(project: Project, split: Split) -> QuerySet[Document]:
+    """The gold of a split, without what nearly copies a document of the evaluation set."""
+    return gold(project).filter(split=split).exclude(copies_evaluation=True)
+
+
+def to_check(project: Project) -> QuerySet[Document]:
+    """For likely mistakes. Evaluation gold that a model helped to mend would flatter it."""
+    return for_models(project, Split.TRAIN) | for_models(project, Split.DEV)
+
+
+def with_gold(gold_documents: QuerySet[Document]) -> Iterator[Document]:
     """A page at a time, with no cursor left open: on SQLite, one would stop the caller from writing."""
     last_id = 0
     while page := list(gold_documents.filter(id__gt=last_id).select_related("gold").order_by("id")[:PAGE_OF_GOLD]):
         last_id = page[-1].id
-        for document in page:
-            if document.gold:
-                yield assemble(document.unlabelled(), document.gold.annotation().items, document.gold.layers)
+        yield from page
+
+
+def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:
+    return (document.labelled() for document in with_gold(gold_documents))
+
+
+def is_claimed() -> Q:
+    return Q(claim_ends_at__gt=timezone.now())
+
+
+def in_queue_order(project: Project, waiting: QuerySet[Document]) -> QuerySet[Document]:
+    """The hash of a text orders at random, and so decides wherever no model has."""
+    orders = {
+        Strategy.RANDOM: ["text_hash"],
+        Strategy.IN_ORDER: ["id"],
+        Strategy.LEAST_CONFIDENT: ["-uncertainty", "id"],
+    }
+    return waiting.order_by(*orders.get(Strategy(project.strategy), ["-priority", "text_hash"]))
+
+
+def in_random_order(waiting: QuerySet[Document]) -> QuerySet[Document]:
+    """For the queue's random share, which leaves out known near-copies."""
+    return waiting.filter(priority__gte=0).order_by("text_hash")
 
 
 @dataclass(frozen=True)
@@ -85,9 +119,12 @@ def counts(project: Project) -> Counts:
     return Counts(totals["all"], totals["finished"], totals["evaluation"], suggested)
 
 
+def claimant(document: Document) -> User | None:
+    return document.claimed_by if document.claim_ends_at and document.claim_ends_at > timezone.now() else None
+
+
 def other_claimant(document: Document, user: User) -> User | None:
-    is_live = document.claimed_at is not None and document.claimed_at > timezone.now() - CLAIM_LAPSES_AFTER
-    return document.claimed_by if is_live and document.claimed_by_id != user.id else None
+    return None if document.claimed_by_id == user.id else claimant(document)
 
 
 def work_to_open(document: Document, user: User, *, own: bool = False) -> Work | None:
@@ -103,7 +140,8 @@ def work_to_open(document: Document, user: User, *, own: bool = False) -> Work |
     return work
 
 
-def suggestions_for(document: Document) -> Suggestions:
-    is_open = not document.gold_id and document.split != Split.EVALUATION
-    stored = is_open and Suggestion.objects.filter(document=document).values("items", "runners_up").first()
-    return Suggestions.model_validate(stored) if stored else Suggestions(items=[])
+def suggestions_for(document: Document) -> Suggestions | None:
+    """None if no model has read it, or none may."""
+    own = Suggestion.objects.filter(document=document).values("items", "runners_up")
+    stored = is_open_to_suggestions(document) and own.first()
+    return Suggestions.model_validate(stored) if stored else None

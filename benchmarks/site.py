@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from eventx.document import Document
 from eventx.items import flatten
 from eventx.schema import Schema
+from eventx.splits import Split
 from eventx_site.startup import set_up
 from modeling import load_model
 from modeling.manifest import read_manifest
@@ -40,56 +41,66 @@ def empty_home() -> Iterator[Path]:
 
 
 def add_project(name: str, schema: Schema, documents: Sequence[Document], model: Path | None = None) -> int:
-    """Imports the documents, and has the model pre-annotate those with no labels. Returns the project's id."""
-    from django.core.files.base import ContentFile
+    """Imports the documents, and has the model pre-annotate those with no labels. Nothing retrains. Returns its id."""
 
-    from annotate.jobs.running import run_job
-    from annotate.jobs.stored_models import store_model
-    from annotate.models import Job, Split, User
-    from annotate.services.files import start_import
+    from annotate.jobs.learning.stored_models import store_model
+    from annotate.models import Retraining, User
     from annotate.services.projects import create_project
 
     user = User.objects.get()
-    project = create_project(name=name, by=user)
-    project.schema_versions.create(definition=schema.model_dump())
+    project = create_project(name=name, schema=schema, by=user)
+    project.retraining = Retraining.OFF
     if model:
+        loaded = load_model(model)
         project.live_model = project.model_versions.create(
             number=1,
             name=read_manifest(model).model,
-            folder=store_model(load_model(model)),
+            layers=loaded.layers,
+            schema_version=project.schema_versions.get(),
+            folder=store_model(loaded)[0],
             trained_on=0,
-            evaluated_on=0,
-            scores={},
         )
-        project.save()
-    lines = "".join(document.model_dump_json() + "\n" for document in documents)
-    start_import(
-        project=project, by=user, uploads=[ContentFile(lines.encode(), name="documents.jsonl")], split=Split.TRAIN
-    )
+    project.save()
+    add_documents(project.id, documents, Split.TRAIN)
+    return project.id
+
+
+def add_documents(project: int, documents: Sequence[Document], split: Split) -> None:
+    from django.core.files.base import ContentFile
+
+    from annotate.models import Project, User
+    from annotate.services.files import start_import
+
+    file = ContentFile("".join(own.model_dump_json() + "\n" for own in documents).encode(), name="documents.jsonl")
+    start_import(project=Project.objects.get(id=project), by=User.objects.get(), uploads=[file], split=split)
+    run_jobs()
+
+
+def run_jobs() -> None:
+    """In this process, until none waits."""
+    from annotate.jobs.running import run_job
+    from annotate.models import Job
+
     while job := Job.objects.filter(state=Job.State.QUEUED).first():
         run_job(job.id)
     if failed := Job.objects.filter(state=Job.State.FAILED).first():
         raise SystemExit(f"{failed.summary} {failed.report}")
-    return project.id
 
 
 def add_suggestions(project: int, documents: Sequence[Document]) -> None:
     """Their labels become the suggestions for the project's documents of the same names."""
     from annotate.models import Document as Stored
-    from annotate.models import ModelVersion, Suggestion
+    from annotate.models import Suggestion
 
-    model = ModelVersion.objects.create(project_id=project, number=1, trained_on=0, evaluated_on=0, scores={})
     for document in documents:
         items = [item.model_dump() | {"confidence": 0.9} for item in flatten(document)]
-        Suggestion.objects.create(
-            document=Stored.objects.get(project=project, name=document.id), model=model, items=items
-        )
+        Suggestion.objects.create(document=Stored.objects.get(project=project, name=document.id), items=items)
 
 
 @contextmanager
-def serving() -> Iterator[str]:
-    """Gives the address. There are no workers, so no retraining changes the suggestions."""
-    command = [*EVENTX, "serve", "--port", "0", "--no-workers"]
+def serving(*, with_workers: bool = False) -> Iterator[str]:
+    """Gives the address."""
+    command = [*EVENTX, "serve", "--port", "0", "--workers" if with_workers else "--no-workers"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

@@ -7,6 +7,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
+from eventx.messages import Message
+
 T = TypeVar("T")
 Omissible = Annotated[T | None, Field(exclude_if=partial(is_, None))]
 
@@ -20,6 +22,14 @@ class Layer(StrEnum):
     EVENTS = "events"
     ARGUMENTS = "arguments"
     RELATIONS = "relations"
+
+
+LAYER_NAMES = {
+    Layer.MENTIONS: Message("mentions", "要素"),
+    Layer.EVENTS: Message("events", "事件"),
+    Layer.ARGUMENTS: Message("arguments", "论元"),
+    Layer.RELATIONS: Message("relations", "关系"),
+}
 
 
 class Value(BaseModel):

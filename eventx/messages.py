@@ -1,7 +1,7 @@
 """What EventX says to people. A job may finish before anyone looks, so it keeps both languages."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +29,10 @@ class EventXError(Exception):
         self.message = message
 
 
-Progress = Callable[[Message, int, int], None]
-"""Told the stage, the steps done and the steps in all (0 if unknown). It may raise to stop the work."""
+class Progress(Protocol):
+    def __call__(self, stage: Message, done: int, total: int, **figures: float) -> None:
+        """`total` is 0 if unknown. Training also tells its `loss`, and at times `dev_f1`. Raising stops the work."""
 
 
-def no_progress(stage: Message, done: int, total: int) -> None:
+def no_progress(stage: Message, done: int, total: int, **figures: float) -> None:
     """For callers with nobody watching."""

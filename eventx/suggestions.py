@@ -23,3 +23,11 @@ class Suggestions(BaseModel):
 
     items: list[Item]
     runners_up: RunnersUp = Field(default_factory=RunnersUp)
+
+
+class Doubt(BaseModel):
+    """A gold item that a model disbelieves."""
+
+    item: Item
+    instead: Item | None = Field(description="What the model would make of it. Null if it would delete it.")
+    weight: float = Field(description="From 0 to 1. It only ranks doubts.")

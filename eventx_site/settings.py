@@ -73,6 +73,7 @@ LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = "UTC"
 
 MEDIA_ROOT = HOME / "files"
+MODEL_BYTES_PER_PROJECT = float(os.environ.get("EVENTX_MODELS_MB", 500)) * 1024**2
 STATIC_URL = "/static/"
 STATIC_ROOT = Path(str(files("annotate"))) / "static"
 WHITENOISE_IMMUTABLE_FILE_TEST = r"/static/assets/"

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 REVIVE_SECONDS = 5
 RESTART_SECONDS = 2
+LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its share of a busy core
 
 
 def run_worker(queues: Sequence[str], *, ends_with_input: bool) -> None:
@@ -35,6 +36,8 @@ def run_worker(queues: Sequence[str], *, ends_with_input: bool) -> None:
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # Django has done it
     signals.worker_ready.connect(lambda **_: _stop_at_once_on_signals(), weak=False)
+    if set(queues) == {Job.Queue.TRAINING} and hasattr(os, "nice"):
+        os.nice(LONG_JOBS_NICENESS)
     # Idle torch threads spin by default, which takes the cores from the site and from each other.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     warnings.simplefilter("ignore", SecurityWarning)  # about running as root, which the site's owner chose
@@ -81,7 +84,7 @@ def own_workers() -> Iterator[None]:
 def _spawn(queue: str) -> "subprocess.Popen[bytes]":
     # -P: a folder called `eventx` or `modeling` where the user stands must not be taken for ours.
     command = [sys.executable, "-P", "-m", "eventx_site", "worker", "--queue", queue, "--ends-with-input"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
 
 
 def _release_jobs_of(process_id: int, *, blameless: bool) -> None:

@@ -1,7 +1,7 @@
 """The steps by which an encoder and its heads learn together."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import torch
@@ -15,7 +15,7 @@ from modeling.heads.judgements import total_loss
 from modeling.heads.network import Heads
 from modeling.lessons import Lesson, Variations
 from modeling.settings import JointSettings
-from modeling.training import fit
+from modeling.training import descend, fit
 
 LEAST_TOKENS_IN_A_STEP = 160  # single sentences would leave the matrix products too small to be fast
 
@@ -28,6 +28,7 @@ def fine_tune(
     settings: JointSettings,
     checkpoint: Checkpoint,
     progress: Progress,
+    dev_f1: Callable[[], float] | None,
 ) -> None:
     """Gold is seen in every epoch, and what a teacher labelled once in all."""
     network = nn.ModuleList([heads, adapters])
@@ -35,11 +36,11 @@ def fine_tune(
     gold = [lesson for lesson in lessons if not lesson.teachers_scores]
     variations = Variations(gold, encoder.tokenizer.mask_id, settings.masking, settings.swapping)
 
-    def backpropagate(step: list[Lesson]) -> None:
+    def backpropagate(step: list[Lesson]) -> float:
         network.zero_grad()  # of a try that ran out of memory
         windows = [window for own in step for window in (own.windows if own.teachers_scores else variations.of(own))]
         parts = torch.cat(encoder.read(windows)).split([len(lesson.example.layout.starts) for lesson in step])
-        torch.stack([_loss(heads, *own) for own in zip(parts, step, strict=True)]).sum().backward()
+        return descend(torch.stack([_loss(heads, *own) for own in zip(parts, step, strict=True)]).sum())
 
     steps = list(_steps(gold))
     epochs = settings.epochs or _epochs_for(len(steps))
@@ -53,6 +54,7 @@ def fine_tune(
         seed=settings.seed,
         progress=progress,
         checkpoint=checkpoint,
+        dev_f1=dev_f1,
     )
     adapters.cpu()
 

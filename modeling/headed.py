@@ -1,7 +1,7 @@
 """What `quick` and `joint` share: the heads on an encoder's states, from calibration to suggestions and files."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, tee
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -13,6 +13,7 @@ from torch import nn
 from eventx.document import Document, Layer
 from eventx.items import flatten
 from eventx.messages import Message, Progress, no_progress
+from eventx.scoring import mean_f1, score
 from eventx.suggestions import Suggestions
 from modeling.decoding.decoder import Decoder
 from modeling.decoding.thresholds import Thresholds
@@ -32,6 +33,7 @@ OwnSettings = TypeVar("OwnSettings", bound=HeadSettings)
 
 TUNING = Message("Setting confidences and thresholds on dev", "正在用验证集校准置信度和阈值")
 DEV_CHARACTERS = 60_000  # more would cost time and memory, and move no threshold
+WATCHED_CHARACTERS = 3_000
 
 
 class HeadedManifest(Manifest, Generic[OwnSettings]):
@@ -75,16 +77,23 @@ class HeadedModel(Model, Generic[OwnSettings]):
                         suggestions.runners_up = decoder.runners_up(thresholds)
             yield suggestions
 
-    def tune(self, dev: Sequence[Document], progress: Progress) -> None:
+    def watch(self, dev: Sequence[Document]) -> Callable[[], float] | None:
+        """What gives the score curve in training. It reads little of dev, so as to cost little."""
+        sample, schema = list(_spread(dev, WATCHED_CHARACTERS)), self.manifest.labels.label_schema
+        return (lambda: mean_f1(score(sample, self.predict(sample), schema))) if sample else None
+
+    def tune(self, dev: Sequence[Document], progress: Progress, *, thresholds_too: bool = True) -> None:
         """Calibrate the confidences, and then choose the thresholds."""
         manifest, settings = self.manifest, self.manifest.settings
-        read = [part for part in self.read(_enough_of(dev), progress) if len(part[1].states)]
+        read = [part for part in self.read(_spread(dev, DEV_CHARACTERS), progress) if len(part[1].states)]
         progress(TUNING, 0, 0)
         with one_thread():
             manifest.calibration = calibrate(
                 self.heads.judge(encoded.states, Example.of(document, layout, manifest.labels))
                 for document, encoded, layout in read
             )
+            if not thresholds_too:
+                return
             decoders = [
                 (document, Decoder(self.heads, manifest.calibration, encoded.states, layout))
                 for document, encoded, layout in read
@@ -109,7 +118,7 @@ class HeadedModel(Model, Generic[OwnSettings]):
             yield document, encoded, Layout.of(document.text, encoded.offsets)
 
 
-def _enough_of(dev: Sequence[Document]) -> Iterator[Document]:
-    """Spread evenly, since a file may be sorted by topic."""
+def _spread(dev: Sequence[Document], characters: int) -> Iterator[Document]:
+    """About this much text, spread evenly, since a file may be sorted by topic."""
     labelled = [document for document in dev if document.layers]
-    return islice(labelled, 0, None, 1 + sum(len(document.text) for document in labelled) // DEV_CHARACTERS)
+    return islice(labelled, 0, None, 1 + sum(len(document.text) for document in labelled) // characters)

@@ -8,25 +8,17 @@ from typing import Any, Self
 
 from eventx.document import Document, Layer
 from eventx.items import assemble
-from eventx.messages import Progress, no_progress
+from eventx.messages import EventXError, Progress, no_progress
 from eventx.schema import Schema
-from eventx.suggestions import Suggestions
+from eventx.suggestions import Doubt, Suggestions
 
 
-class Model(ABC):
-    @classmethod
-    @abstractmethod
-    def learn(
-        cls, train: Sequence[Document], dev: Sequence[Document], schema: Schema, settings: Any, progress: Progress
-    ) -> Self:
-        """`dev`, which may be empty, is for calibration and thresholds, and never for the weights."""
+class NothingToLearnError(EventXError):
+    """The training documents have none of the items that the model learns."""
 
-    @classmethod
-    @abstractmethod
-    def load(cls, folder: Path) -> Self: ...
 
-    @abstractmethod
-    def save(self, folder: str | Path) -> None: ...
+class Suggester(ABC):
+    """A model, or several that share the layers."""
 
     @property
     @abstractmethod
@@ -56,3 +48,33 @@ class Model(ABC):
 
     def annotate(self, texts: Iterable[str]) -> list[Document]:
         return list(self.predict(Document(id=str(number), text=text) for number, text in enumerate(texts, 1)))
+
+
+class Model(Suggester):
+    @classmethod
+    @abstractmethod
+    def learn(
+        cls, train: Sequence[Document], dev: Sequence[Document], schema: Schema, settings: Any, progress: Progress
+    ) -> Self:
+        """`dev`, which may be empty, is for calibration and thresholds, and never for the weights."""
+
+    @classmethod
+    @abstractmethod
+    def load(cls, folder: Path) -> Self: ...
+
+    @abstractmethod
+    def save(self, folder: str | Path) -> None: ...
+
+
+class CheapModel(Model):
+    """One that costs so little to train that it can follow each finished document, and check the gold."""
+
+    @abstractmethod
+    def second_guess(self, gold: Iterable[Document], progress: Progress) -> Iterator[list[Doubt]]:
+        """For each document, the items that it disbelieves."""
+
+    @abstractmethod
+    def learn_more(
+        self, new: Sequence[Document], known: Sequence[Document], dev: Sequence[Document], progress: Progress
+    ) -> None:
+        """`known` are some of the documents that it has learned from, which keep it from forgetting the rest."""

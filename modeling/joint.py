@@ -58,7 +58,7 @@ class JointModel(HeadedModel[JointSettings]):
         """The small size also learns from the documents of `train` that have no labels, by way of a teacher."""
         check_trainable(train)
         gold = [document for document in train if document.layers]
-        pool = [document.text for document in train if not document.layers and settings.size == "small"]
+        pool = [document.text for document in train if not document.layers and settings.learns_from_unlabelled]
         passages = choose_passages(pool, [document.text for document in gold], settings.taught_characters)
         if settings.teacher and not passages:
             raise EventXError(NOTHING_TO_TEACH)
@@ -67,9 +67,9 @@ class JointModel(HeadedModel[JointSettings]):
             if settings.teacher:
                 teacher = cls._load_teacher(Path(settings.teacher), settings)
             elif passages:
-                teacher = cls._train(gold, schema, settings.of_teacher(), checkpoints / "teacher", progress)
+                teacher = cls._train(gold, dev, schema, settings.of_teacher(), checkpoints / "teacher", progress)
                 teacher.tune(dev, progress)
-            model = cls._train(gold, schema, settings, checkpoints / "model", progress, teacher, passages)
+            model = cls._train(gold, dev, schema, settings, checkpoints / "model", progress, teacher, passages)
             model.tune(dev, progress)
         return model
 
@@ -95,6 +95,7 @@ class JointModel(HeadedModel[JointSettings]):
     def _train(
         cls,
         gold: Sequence[Document],
+        dev: Sequence[Document],
         schema: Schema,
         settings: JointSettings,
         checkpoints: Path,
@@ -129,7 +130,9 @@ class JointModel(HeadedModel[JointSettings]):
             model = cls(manifest)
             model.adapters.attach(encoder.transformer, hardware)
             checkpoint = Checkpoint(checkpoints / f"{manifest.encoder_fingerprint}-{hardware.precision}.pt")
-            fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress)
+            model._encoder = encoder
+            fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress, model.watch(dev))
+        model._encoder = None  # prediction merges the adapters into a fresh one
         return model
 
     @classmethod

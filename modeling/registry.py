@@ -1,13 +1,13 @@
 """The models that there are. A model's module, and torch with it, loads only when it is used."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
 
 from pydantic import ValidationError
 
-from eventx.document import Document
+from eventx.document import Document, Layer
 from eventx.messages import EventXError, Message, Progress, no_progress
 from eventx.schema import Schema
 from eventx.schema_inference import infer_schema
@@ -20,7 +20,13 @@ from modeling.settings import HeadSettings, JointSettings, Settings
 class Entry:
     implementation: str
     settings: type[Settings]
-    trains_in_seconds: bool
+    purpose: Message
+    trains_in_seconds: bool = False
+    needs: tuple[tuple[Layer, ...], ...] = ((Layer.EVENTS, Layer.MENTIONS),)  # gold for one layer of each group
+    gives: tuple[Layer, ...] = tuple(Layer)
+
+    def lacking(self, labelled: Collection[str]) -> list[tuple[Layer, ...]]:
+        return [group for group in self.needs if not any(layer in labelled for layer in group)]
 
     def model_class(self) -> type[Model]:
         model_class: type[Model] = resolve_name(self.implementation)
@@ -28,10 +34,49 @@ class Entry:
 
 
 DEFAULT_MODEL = "joint"
+CHEAP_MODEL = "quick"
 MODELS = {
-    "joint": Entry("modeling.joint:JointModel", JointSettings, trains_in_seconds=False),
-    "quick": Entry("modeling.quick:QuickModel", HeadSettings, trains_in_seconds=True),
+    "joint": Entry(
+        "modeling.joint:JointModel",
+        JointSettings,
+        Message(
+            "Leaves the fewest corrections. It fine-tunes the encoder, which takes many minutes on a CPU.",
+            "需要的修改最少。它会微调编码器，在 CPU 上耗时较长。",
+        ),
+    ),
+    "quick": Entry(
+        "modeling.quick:QuickModel",
+        HeadSettings,
+        Message(
+            "Nearly as accurate, and trains in seconds on a few dozen documents.",
+            "准确率相近，几十篇文档只需数秒即可训练完。",
+        ),
+        trains_in_seconds=True,
+    ),
 }
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    description: Message
+    default: str
+    choices: tuple[str, ...]
+
+
+def describe_settings(name: str) -> list[Setting]:
+    settings = _entry(name).settings
+    fields = settings.model_json_schema()["properties"]
+    return [
+        Setting(key, Message(own["description"], own["zh"]), as_typed(default), tuple(own.get("enum", ())))
+        for key, default in settings().model_dump(mode="json").items()
+        if (own := fields[key])
+    ]
+
+
+def as_typed(value: object) -> str:
+    """As a person would enter it."""
+    return ",".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
 
 
 def parse_settings(name: str, values: Mapping[str, object]) -> Settings:

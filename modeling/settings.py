@@ -1,24 +1,35 @@
 """What can be set about each model. Free of torch, so that the site can show and check it."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
 DEFAULT_ENCODER = "google-bert/bert-base-chinese"
 
 Share = Annotated[float, Field(ge=0, lt=1)]
+Rate = Annotated[float, Field(gt=0, le=1)]
+
+
+def _said(en: str, zh: str) -> Any:
+    return Field(description=en, json_schema_extra={"zh": zh})
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, validate_default=True)
 
-    encoder: str = Field(
-        default_factory=lambda: os.environ.get("EVENTX_ENCODER") or DEFAULT_ENCODER,
-        description="A Hugging Face name, or a folder.",
+    encoder: Annotated[str, _said("A Hugging Face name, or a folder.", "Hugging Face 上的名称，或一个文件夹。")] = (
+        Field(default_factory=lambda: os.environ.get("EVENTX_ENCODER") or DEFAULT_ENCODER)
     )
-    seed: int = Field(0, ge=0, lt=2**32, description="The same seed and data give the same model.")
+    seed: Annotated[int, _said("The same seed and data give the same model.", "种子和数据相同，模型就相同。")] = Field(
+        0, ge=0, lt=2**32
+    )
+
+    @property
+    def learns_from_unlabelled(self) -> bool:
+        return False
 
     @field_validator("encoder")
     @classmethod
@@ -29,21 +40,45 @@ class Settings(BaseModel):
 class HeadSettings(Settings):
     """What `quick` and `joint` share. The defaults are those of `quick`."""
 
-    precision: Literal["auto", "fp32", "bf16", "int8"] = Field("auto", description="The encoder's number format.")
-    depths: tuple[Annotated[float, Field(gt=0, le=1)], ...] = Field(
-        (0.2, 0.5, 0.8), min_length=1, description="Which layers the heads read, as shares of the encoder's depth."
+    precision: Annotated[
+        Literal["auto", "fp32", "bf16", "int8"], _said("The encoder's number format.", "编码器的数值格式。")
+    ] = "auto"
+    depths: Annotated[
+        tuple[Rate, ...],
+        _said(
+            "Which layers the heads read, as shares of the encoder's depth.", "读取编码器的哪几层，按其深度的比例计。"
+        ),
+    ] = Field((0.2, 0.5, 0.8), min_length=1)
+    hidden_width: Annotated[int, _said("Width of the heads.", "输出层的宽度。")] = Field(
+        192, ge=8, le=2048, multiple_of=8
     )
-    hidden_width: int = Field(192, ge=8, le=2048, multiple_of=8, description="Width of the heads.")
-    epochs: int | None = Field(None, ge=1, description="Passes over the documents. Unless set, the model decides.")
-    min_steps: int = Field(250, ge=1, description="A small corpus gets more passes, to reach this many steps.")
-    learning_rate: float = Field(8e-4, gt=0, le=1, description="At its peak, for the span heads.")
-    link_learning_rate: float = Field(3e-3, gt=0, le=1, description="The same for the link heads.")
-    input_dropout: Share = Field(0.4, description="Of the encoder's states.")
-    dropout: Share = Field(0.2, description="Within the heads.")
-    span_threshold: Share | None = Field(
-        None, description="The least probability at which a span is suggested. Unless set, dev decides."
-    )
-    link_threshold: Share | None = Field(None, description="The same for a link, given its two spans.")
+    epochs: Annotated[
+        PositiveInt | None,
+        _said("Passes over the documents. Unless set, the model decides.", "训练轮数。不填则由模型决定。"),
+    ] = None
+    min_steps: Annotated[
+        PositiveInt,
+        _said("A small corpus gets more passes, to reach this many steps.", "语料较少时增加轮数，以达到此步数。"),
+    ] = 250
+    learning_rate: Annotated[Rate, _said("At its peak, for the span heads.", "片段输出层的峰值学习率。")] = 8e-4
+    link_learning_rate: Annotated[Rate, _said("At its peak, for the link heads.", "连线输出层的峰值学习率。")] = 3e-3
+    input_dropout: Annotated[Share, _said("Of the encoder's states.", "编码器输出的丢弃率。")] = 0.4
+    dropout: Annotated[Share, _said("Within the heads.", "输出层内部的丢弃率。")] = 0.2
+    span_threshold: Annotated[
+        Share | None,
+        _said(
+            "The least probability at which a span is suggested. Unless set, dev decides.",
+            "建议一个片段所需的最低概率。不填则由开发集决定。",
+        ),
+    ] = None
+    link_threshold: Annotated[
+        Share | None, _said("The same for a link, given its two spans.", "两端片段已定时，建议一条连线所需的最低概率。")
+    ] = None
+
+    @field_validator("depths", mode="before")
+    @classmethod
+    def _as_typed(cls, depths: object) -> object:
+        return re.findall(r"[^\s,，\[\]]+", depths) if isinstance(depths, str) else depths
 
 
 JOINT_DEFAULTS: dict[str, Any] = {
@@ -57,13 +92,35 @@ SMALL_DEFAULTS: dict[str, Any] = {"depths": (0.1, 0.17, 0.25), "encoder_learning
 
 
 class JointSettings(HeadSettings):
-    size: Literal["base", "small"] = Field("base", description="small is for large pools. It changes other defaults.")
-    adapter_rank: int = Field(16, ge=1, le=256, description="Rank of the change to each of the encoder's matrices.")
-    encoder_learning_rate: float = Field(4e-4, gt=0, le=1, description="At its peak, for those changes.")
-    masking: Share = Field(0.07, description="The share of tokens that are hidden in training.")
-    swapping: Share = Field(0.25, description="The share of mentions that others of their sort stand in for.")
-    teacher: str | None = Field(None, description="For small: a saved model to learn from. Unless set, one is trained.")
-    taught_characters: int = Field(400_000, ge=0, description="For small: how much unlabelled text to learn from.")
+    size: Annotated[
+        Literal["base", "small"],
+        _said("small is for large pools. It changes other defaults.", "small 适合大量文档，会改变其他默认值。"),
+    ] = "base"
+    adapter_rank: Annotated[
+        int, _said("Rank of the change to each of the encoder's matrices.", "编码器各矩阵改动量的秩。")
+    ] = Field(16, ge=1, le=256)
+    encoder_learning_rate: Annotated[Rate, _said("At its peak, for the encoder.", "编码器的峰值学习率。")] = 4e-4
+    masking: Annotated[Share, _said("The share of tokens that are hidden in training.", "训练时遮盖的词元比例。")] = (
+        0.07
+    )
+    swapping: Annotated[
+        Share, _said("The share of mentions that others of their sort stand in for.", "训练时换成同类要素的比例。")
+    ] = 0.25
+    teacher: Annotated[
+        str | None,
+        _said(
+            "For small: a saved model to learn from. Unless set, one is trained.",
+            "仅限 small：作为教师的模型。不填则先训练一个。",
+        ),
+    ] = None
+    taught_characters: Annotated[
+        NonNegativeInt,
+        _said("For small: how much unlabelled text to learn from.", "仅限 small：学习多少字的未标注文本。"),
+    ] = 400_000
+
+    @property
+    def learns_from_unlabelled(self) -> bool:
+        return self.size == "small"
 
     @model_validator(mode="before")
     @classmethod

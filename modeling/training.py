@@ -7,7 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from eventx.messages import Message, Progress
 from modeling.checkpoints import Checkpoint
@@ -17,6 +17,8 @@ Batch = TypeVar("Batch")
 TRAINING = Message("Training", "正在训练")
 WARM_UP_SHARE = 0.06
 WEIGHT_DECAY = 0.05
+LOOKS_AT_DEV = 8
+LEAST_STEPS_BETWEEN_LOOKS = 50
 
 
 @contextmanager
@@ -55,15 +57,16 @@ def one_thread() -> Iterator[None]:
 def fit(
     network: nn.Module,
     batches: Sequence[Batch],
-    backpropagate: Callable[[Batch], None],
+    backpropagate: Callable[[Batch], float],
     *,
     steps: int,
     learning_rates: Mapping[nn.Module, float],
     seed: int,
     progress: Progress,
     checkpoint: Checkpoint | None = None,
+    dev_f1: Callable[[], float] | None = None,
 ) -> None:
-    """`learning_rates` gives the peak rate of each part of `network` that learns.
+    """`backpropagate` returns the loss. `learning_rates` gives the peak rate of each part of `network` that learns.
 
     Resumed from a checkpoint, it ends with the same weights as if it had never stopped.
     """
@@ -74,14 +77,24 @@ def fit(
     for step, batch in enumerate(islice(_shuffled_forever(batches, seed), done, steps), done + 1):
         for group, peak in zip(optimizer.param_groups, learning_rates.values(), strict=True):
             group["lr"] = peak * min(step / (WARM_UP_SHARE * steps), 1 - (step - 1) / steps)
-        backpropagate(batch)
+        figures = {"loss": backpropagate(batch)}
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
         if checkpoint and (checkpoint.is_due or step == steps):
             checkpoint.save(network, optimizer, step)
-        progress(TRAINING, step, steps)
+        if dev_f1 and (step == steps or step % max(steps // LOOKS_AT_DEV, LEAST_STEPS_BETWEEN_LOOKS) == 0):
+            network.eval()
+            with torch.random.fork_rng(devices=[]):
+                figures["dev_f1"] = dev_f1()
+            network.train()
+        progress(TRAINING, step, steps, **figures)
     network.eval()
+
+
+def descend(loss: Tensor) -> float:
+    loss.backward()
+    return float(loss.detach())
 
 
 def _shuffled_forever(batches: Sequence[Batch], seed: int) -> Iterator[Batch]:

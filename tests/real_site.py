@@ -72,11 +72,13 @@ class Api:
     def get(self, path):
         return self._json(self.requests.get(f"{self.site.url}/api/{path}"))
 
-    def post(self, path, body=None, **options):
+    def post(self, path, body=None, method="POST", **options):
         self.get("session")
         token = next(c["value"] for c in self.requests.storage_state()["cookies"] if c["name"] == "eventx_csrf")
         return self._json(
-            self.requests.post(f"{self.site.url}/api/{path}", data=body, headers={"X-CSRFToken": token}, **options)
+            self.requests.fetch(
+                f"{self.site.url}/api/{path}", method=method, data=body, headers={"X-CSRFToken": token}, **options
+            )
         )
 
     def sign_in(self, username="admin"):
@@ -84,8 +86,9 @@ class Api:
         self.post(path, {"username": username, "password": PASSWORD})
         return self
 
-    def new_project(self, jsonl, preset="cec", **options):
+    def new_project(self, jsonl, preset="cec", retraining="off", **options):
         project = self.post("projects", {"name": uuid.uuid4().hex[:8], "preset": preset})["id"]
+        self.post(f"projects/{project}/learning", {"retraining": retraining}, "PATCH")
         file = {"name": "documents.jsonl", "mimeType": "text/plain", "buffer": jsonl.encode()}
         self.post(f"projects/{project}/imports", multipart={"uploads": file, "split": "train", **options})
         return project
@@ -100,7 +103,7 @@ class Api:
 
     def _json(self, response):
         assert response.ok, response.text()
-        return response.json()
+        return response.json() if response.body() else None
 
 
 def eventually(check, seconds=20):

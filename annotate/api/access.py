@@ -40,3 +40,8 @@ class ManagerView(MemberView):
         super().initial(request, *args, **kwargs)
         if self.role != Role.MANAGER:
             raise ForbiddenError(Message("Only the project's managers can do this.", "只有项目管理员可以执行此操作。"))
+
+
+def require_admin(user: User) -> None:
+    if not user.is_superuser:
+        raise ForbiddenError(Message("Only an admin of the site can create projects.", "只有站点管理员可以创建项目。"))

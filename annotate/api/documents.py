@@ -3,7 +3,6 @@
 from collections import Counter
 
 from django.db.models import Q
-from django.db.models.functions import Left
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -11,35 +10,37 @@ from rest_framework.response import Response
 
 from annotate import selectors
 from annotate.api.access import MemberView
-from annotate.api.parsing import Shape
-from annotate.models import Comment, Split
+from annotate.api.paging import PageSerializer, PagingSerializer, page_of
+from annotate.api.parsing import Shape, TranslatedSerializer
+from annotate.models import Comment, Document
+from annotate.models.documents import SPLITS
 from annotate.services import queue
 
-PAGE_SIZE = 30
 OPENING_LENGTH = 80
+ROW_FIELDS = (
+    *("project", "name", "text", "split", "uncertainty", "priority", "reason", "claim_ends_at"),
+    *("claimed_by__username", "gold__annotator__username"),
+)
 
 
-class DocumentFilterSerializer(Shape):
+class DocumentFilterSerializer(PagingSerializer):
     state = serializers.ChoiceField(["unfinished", "gold"], default="unfinished")
     search = serializers.CharField(max_length=200, allow_blank=True, default="")
-    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
 
 
 class DocumentRowSerializer(Shape):
     id = serializers.IntegerField()
     name = serializers.CharField()
     opening = serializers.CharField()
-    split = serializers.ChoiceField(Split.values)
-    uncertainty = serializers.FloatField(help_text="From 0 to 1, or -1 until a model has read it.")
-    claimed_by = serializers.CharField(source="claimed_by__username", allow_null=True)
-    finished_by = serializers.CharField(source="gold__annotator__username", allow_null=True)
+    split = serializers.ChoiceField(SPLITS)
+    reason = TranslatedSerializer(allow_null=True, help_text="Why the queue has it where it is.")
+    claimed_by = serializers.CharField(allow_null=True)
+    finished_by = serializers.CharField(allow_null=True)
     comment_count = serializers.IntegerField()
     skip_count = serializers.IntegerField()
 
 
-class DocumentPageSerializer(Shape):
-    count = serializers.IntegerField()
-    pages = serializers.IntegerField()
+class DocumentPageSerializer(PageSerializer):
     rows = DocumentRowSerializer(many=True)
 
 
@@ -61,24 +62,30 @@ class DocumentsView(MemberView):
         operation_id="projects_documents_list", parameters=[DocumentFilterSerializer], responses=DocumentPageSerializer
     )
     def get(self, request: Request, project_id: int) -> Response:
-        """Unfinished documents come least certain first. An annotator sees those that they have worked on."""
+        """Unfinished documents come in the order of the queue. An annotator sees those that they have worked on."""
         wanted = DocumentFilterSerializer.parse(request)
         is_gold = wanted["state"] == "gold"
         found = selectors.documents_listed_for(self.project, self.user).filter(gold__isnull=not is_gold)
         if search := wanted["search"]:
             found = found.filter(Q(name__icontains=search) | Q(text__icontains=search))
-        start = (wanted["page"] - 1) * PAGE_SIZE
-        page = found.order_by(*(["-gold_id"] if is_gold else ["-uncertainty", "id"])).values(
-            *("id", "name", "split", "uncertainty", "claimed_by__username", "gold__annotator__username"),
-            opening=Left("text", OPENING_LENGTH),
-        )[start : start + PAGE_SIZE]
-        notes = Comment.objects.filter(document__in=[row["id"] for row in page]).values_list("document", "is_skip")
-        counts = Counter(notes)
-        rows = [
-            {**row, "comment_count": counts[row["id"], False], "skip_count": counts[row["id"], True]} for row in page
-        ]
-        count = found.count()
-        return Response(DocumentPageSerializer({"count": count, "pages": -(-count // PAGE_SIZE), "rows": rows}).data)
+        ordered = found.order_by("-gold_id") if is_gold else selectors.in_queue_order(self.project, found)
+        page = page_of(ordered.select_related("claimed_by", "gold__annotator").only(*ROW_FIELDS), wanted["page"])
+        notes = Counter(Comment.objects.filter(document__in=page["rows"]).values_list("document", "is_skip"))
+        page["rows"] = [self._row(document, notes) for document in page["rows"]]
+        return Response(DocumentPageSerializer(page).data)
+
+    def _row(self, document: Document, notes: Counter[tuple[int, bool]]) -> dict[str, object]:
+        return {
+            "id": document.id,
+            "name": document.name,
+            "opening": document.text[:OPENING_LENGTH],
+            "split": document.split,
+            "reason": queue.reason_for(self.project, document) if selectors.is_open_to_suggestions(document) else None,
+            "claimed_by": selectors.claimant(document),
+            "finished_by": document.gold and document.gold.annotator,
+            "comment_count": notes[document.id, False],
+            "skip_count": notes[document.id, True],
+        }
 
 
 class NextDocumentView(MemberView):

@@ -12,12 +12,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.api.access import ManagerView
-from annotate.api.parsing import Shape, TranslatedSerializer
+from annotate.api.parsing import Shape, TranslatedSerializer, field_for
 from annotate.jobs import queueing
-from annotate.models import Job, Split
-from annotate.services import files, learning
+from annotate.jobs.parts import with_parts
+from annotate.models import Job
+from annotate.models.documents import SPLITS
+from annotate.services import files
+from eventx.document import Document
 from eventx.formats.writing import FORMATS
-from modeling.registry import MODELS
 
 RECENT_OF_EACH_KIND = 5
 
@@ -32,19 +34,41 @@ class JobSerializer(Shape):
     stage = TranslatedSerializer(allow_null=True)
     done = serializers.IntegerField()
     total = serializers.IntegerField(help_text="0 if unknown.")
+    seconds_left = serializers.IntegerField(allow_null=True, help_text="In this stage.")
+    is_automatic = serializers.SerializerMethodField()
     summary = TranslatedSerializer(allow_null=True)
     report_lines = serializers.IntegerField()
     has_output = serializers.BooleanField(source="output")
 
+    def get_is_automatic(self, job: Job) -> bool:
+        return not job.created_by_id
+
     def get_subject(self, job: Job) -> list[str]:
         uploads = [name for name, _ in job.parameters.get("uploads", [])]
-        names = [job.parameters[key] for key in ("format", "model") if key in job.parameters]
+        names = [job.parameters[key] for key in ("format", "model") if isinstance(job.parameters.get(key), str)]
         return [*uploads, *job.parameters.get("paths", []), *names]
+
+
+class LogLineSerializer(Shape):
+    at = serializers.CharField()
+    text = TranslatedSerializer()
+
+
+class CurvePointSerializer(Shape):
+    step = serializers.IntegerField()
+    loss = serializers.FloatField()
+    dev_f1 = serializers.FloatField(required=False, help_text="The mean over the layers, on a sample of dev.")
+
+
+class JobDetailSerializer(JobSerializer):
+    log = LogLineSerializer(many=True)
+    curve = CurvePointSerializer(many=True)
+    result = field_for(Document)(allow_null=True, help_text="Of a prediction.")
 
 
 class NewImportSerializer(Shape):
     uploads = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
-    split = serializers.ChoiceField(Split.values, required=False, help_text="Left out, a hash of each text decides.")
+    split = serializers.ChoiceField(SPLITS, required=False, help_text="Left out, a hash of each text decides.")
     add_labels = serializers.BooleanField(default=False, help_text="Add labels that the schema lacks.")
 
 
@@ -52,12 +76,8 @@ class NewExportSerializer(Shape):
     format = serializers.ChoiceField(list(FORMATS))
 
 
-class NewTrainingSerializer(Shape):
-    model = serializers.ChoiceField(list(MODELS))
-
-
-def _accepted(job: Job) -> Response:
-    return Response(JobSerializer(job).data, status.HTTP_202_ACCEPTED)
+def accepted(job: Job) -> Response:
+    return Response(JobSerializer(with_parts(job)).data, status.HTTP_202_ACCEPTED)
 
 
 class ImportsView(ManagerView):
@@ -65,30 +85,29 @@ class ImportsView(ManagerView):
 
     @extend_schema(request=NewImportSerializer, responses={202: JobSerializer})
     def post(self, request: Request, project_id: int) -> Response:
-        return _accepted(files.start_import(project=self.project, by=self.user, **NewImportSerializer.parse(request)))
+        return accepted(files.start_import(project=self.project, by=self.user, **NewImportSerializer.parse(request)))
 
 
 class ExportsView(ManagerView):
     @extend_schema(request=NewExportSerializer, responses={202: JobSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         format_name = NewExportSerializer.parse(request)["format"]
-        return _accepted(files.start_export(project=self.project, by=self.user, format_name=format_name))
-
-
-class TrainingsView(ManagerView):
-    @extend_schema(request=NewTrainingSerializer, responses={202: JobSerializer})
-    def post(self, request: Request, project_id: int) -> Response:
-        fields = NewTrainingSerializer.parse(request)
-        return _accepted(learning.start_training(project=self.project, by=self.user, **fields))
+        return accepted(files.start_export(project=self.project, by=self.user, format_name=format_name))
 
 
 class JobsView(ManagerView):
     @extend_schema(responses=JobSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
         """The latest few of each kind, newest first."""
-        jobs = self.project.jobs.defer("report").order_by("-id")
-        recent = [job for kind in Job.Kind for job in jobs.filter(kind=kind)[:RECENT_OF_EACH_KIND]]
+        jobs = self.project.jobs.filter(first_part=None).defer("report", "log", "curve", "result").order_by("-id")
+        recent = [with_parts(job) for kind in Job.Kind for job in jobs.filter(kind=kind)[:RECENT_OF_EACH_KIND]]
         return Response(JobSerializer(sorted(recent, key=lambda job: -job.id), many=True).data)
+
+
+class JobView(ManagerView):
+    @extend_schema(responses=JobDetailSerializer)
+    def get(self, request: Request, project_id: int, job_id: int) -> Response:
+        return Response(JobDetailSerializer(with_parts(get_object_or_404(self.project.jobs, id=job_id))).data)
 
 
 class JobReportView(ManagerView):

@@ -1,6 +1,7 @@
 """Requests in, and pydantic values in and out."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import IO, Any, cast
 
 from drf_spectacular.utils import extend_schema_field
@@ -50,7 +51,8 @@ class Shape(serializers.Serializer[Any]):
 
     @classmethod
     def parse(cls, request: Request) -> dict[str, Any]:
-        serializer = cls(data=request.query_params if request.method == "GET" else request.data)
+        data = request.query_params.dict() if request.method == "GET" else request.data
+        serializer = cls(data=data, partial=request.method == "PATCH")
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
@@ -67,24 +69,12 @@ class ValueField(serializers.Field[Any, Any, Any, Any]):
         return self.model.model_validate(data)
 
 
-@_described_by(Item)
-class ItemField(ValueField):
-    model = Item
+@cache
+def field_for(model: type[BaseModel]) -> type[ValueField]:
+    return _described_by(model)(type(f"{model.__name__}Field", (ValueField,), {"model": model}))
 
 
-@_described_by(Change)
-class ChangeField(ValueField):
-    model = Change
-
-
-@_described_by(RunnersUp)
-class RunnersUpField(ValueField):
-    model = RunnersUp
-
-
-@_described_by(Schema)
-class SchemaField(ValueField):
-    model = Schema
+ItemField, ChangeField, RunnersUpField, SchemaField = map(field_for, (Item, Change, RunnersUp, Schema))
 
 
 class TranslatedSerializer(Shape):

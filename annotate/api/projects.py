@@ -7,13 +7,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate import selectors
-from annotate.api.access import ManagerView, MemberView, SignedInView
+from annotate.api.access import ManagerView, MemberView, SignedInView, require_admin
 from annotate.api.parsing import SchemaField, Shape
-from annotate.errors import ForbiddenError
+from annotate.api.versions import VersionSerializer
 from annotate.models import Project, Role, User
 from annotate.services import people, projects
-from eventx.messages import Message
-from eventx.schema import preset_names
+from eventx.schema import load_preset, preset_names
 
 
 class CountsSerializer(Shape):
@@ -21,21 +20,6 @@ class CountsSerializer(Shape):
     gold = serializers.IntegerField()
     evaluation_gold = serializers.IntegerField()
     suggested = serializers.IntegerField()
-
-
-class ScoreSerializer(Shape):
-    p = serializers.FloatField()
-    r = serializers.FloatField()
-    f1 = serializers.FloatField()
-    gold = serializers.IntegerField()
-
-
-class ModelVersionSerializer(Shape):
-    number = serializers.IntegerField()
-    name = serializers.CharField()
-    trained_on = serializers.IntegerField()
-    evaluated_on = serializers.IntegerField()
-    scores = serializers.DictField(child=ScoreSerializer())
 
 
 class ProjectSummarySerializer(Shape):
@@ -47,7 +31,7 @@ class ProjectSummarySerializer(Shape):
 
 class ProjectSerializer(ProjectSummarySerializer):
     schema = SchemaField()
-    live_model = ModelVersionSerializer(allow_null=True)
+    live_model = VersionSerializer(allow_null=True)
 
 
 class NewProjectSerializer(Shape):
@@ -83,16 +67,15 @@ class ProjectsView(SignedInView):
 
     @extend_schema(request=NewProjectSerializer, responses={201: ProjectSummarySerializer})
     def post(self, request: Request) -> Response:
-        if not self.user.is_superuser:
-            raise ForbiddenError(
-                Message("Only an admin of the site can create projects.", "只有站点管理员可以创建项目。")
-            )
+        require_admin(self.user)
         fields = NewProjectSerializer.parse(request)
         name, preset = fields["name"], fields["preset"]
         if preset == "sample":
             project = projects.create_sample_project(name=name, by=self.user)
         else:
-            project = projects.create_project(name=name, preset=None if preset == "blank" else preset, by=self.user)
+            project = projects.create_project(
+                name=name, schema=None if preset == "blank" else load_preset(preset), by=self.user
+            )
         return Response(ProjectSummarySerializer(_summary(project, self.user)).data, status.HTTP_201_CREATED)
 
 

@@ -10,9 +10,12 @@ from rest_framework.response import Response
 from annotate import selectors
 from annotate.api.access import DocumentMemberView
 from annotate.api.comments import CommentSerializer
-from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape
-from annotate.models import Split
+from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape, TranslatedSerializer
+from annotate.models import Claim, Document
+from annotate.models.documents import SPLITS
 from annotate.services import work as work_services
+from annotate.services.learning import ask_for_suggestions
+from eventx.suggestions import Suggestions
 
 
 class WorkSerializer(Shape):
@@ -23,18 +26,27 @@ class WorkSerializer(Shape):
     rejected = serializers.ListField(child=serializers.CharField())
 
 
-class OpenDocumentSerializer(Shape):
+class SuggestedSerializer(Shape):
+    suggestions = serializers.ListField(child=ItemField())
+    runners_up = RunnersUpField()
+    is_unread = serializers.BooleanField(help_text="It may have suggestions, but no model has read it yet.")
+
+
+class AwaitedSerializer(SuggestedSerializer):
+    is_coming = serializers.BooleanField(help_text="It is unread, and worth asking for again.")
+
+
+class OpenDocumentSerializer(SuggestedSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     text = serializers.CharField()
     meta = serializers.DictField()
-    split = serializers.ChoiceField(Split.values)
+    split = serializers.ChoiceField(SPLITS)
     gold_work = serializers.IntegerField(allow_null=True, help_text="The id of the work that is its gold.")
     has_other_own_work = serializers.BooleanField(help_text="`work` is the gold, and the caller has another.")
     other_claimant = serializers.CharField(allow_null=True, help_text="Someone else who is working on it.")
     work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
-    suggestions = serializers.ListField(child=ItemField())
-    runners_up = RunnersUpField()
+    reason = TranslatedSerializer(allow_null=True, help_text="Why the queue served it to the caller.")
     comments = CommentSerializer(many=True)
 
 
@@ -69,6 +81,12 @@ class FinishedSerializer(Shape):
     is_gold = serializers.BooleanField(help_text="False if someone else finished first.")
 
 
+def _suggested(document: Document) -> dict[str, Any]:
+    stored = selectors.suggestions_for(document)
+    shown, is_unread = stored or Suggestions(items=[]), not stored and selectors.is_open_to_suggestions(document)
+    return {"suggestions": shown.items, "runners_up": shown.runners_up, "is_unread": is_unread}
+
+
 class WorkView(DocumentMemberView):
     def parse(self, shape: type[BaseRevisionSerializer]) -> dict[str, Any]:
         fields = shape.parse(self.request)
@@ -83,7 +101,7 @@ class DocumentView(WorkView):
         document = self.document()
         work = selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request))
         own_works = document.works.filter(annotator=self.user)
-        suggestions = selectors.suggestions_for(document)
+
         opened = {
             "id": document.id,
             "name": document.name,
@@ -94,11 +112,23 @@ class DocumentView(WorkView):
             "work": work,
             "has_other_own_work": work is not None and work.annotator_id != self.user.id and own_works.exists(),
             "other_claimant": selectors.other_claimant(document, self.user),
-            "suggestions": suggestions.items,
-            "runners_up": suggestions.runners_up,
+            **_suggested(document),
+            "reason": document.reason
+            if document.claimed_by_id == self.user.id and document.claim != Claim.LOOKING
+            else None,
             "comments": document.comments.select_related("author").order_by("id"),
         }
         return Response(OpenDocumentSerializer(opened).data)
+
+
+class SuggestionsView(WorkView):
+    @extend_schema(request=None, responses=AwaitedSerializer)
+    def post(self, request: Request, project_id: int, document_id: int) -> Response:
+        """The document's suggestions. If no model has read it, one is asked to."""
+        document = self.document()
+        selectors.work_to_open(document, self.user)  # refuses those who may not open the document
+        is_coming = _suggested(document)["is_unread"] and ask_for_suggestions(document=document)
+        return Response(AwaitedSerializer(_suggested(document) | {"is_coming": is_coming}).data)
 
 
 class RevisionsView(WorkView):

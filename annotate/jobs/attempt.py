@@ -15,6 +15,8 @@ from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotate.jobs.journal import Journal
+from annotate.jobs.queueing import is_kept_waiting, release
 from annotate.models import Job
 from eventx.messages import Message, Progress, no_progress
 
@@ -22,10 +24,11 @@ logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.4
+LOOK_ROUND_SECONDS = 2
 
 
 class SupersededError(Exception):
-    """The job was cancelled, or another worker has taken it up."""
+    """The job was cancelled, has stepped aside, or another worker has taken it up."""
 
 
 def worker_name(process_id: int) -> str:
@@ -36,7 +39,8 @@ class Attempt:
     def __init__(self, job: Job, watcher: Progress) -> None:
         self.job, self.project = job, job.project
         self._watcher = watcher
-        self._reported: tuple[Message | None, float] = None, 0
+        self._journal = Journal(job.log, job.curve)
+        self._reported_at = self._looked_round_at = 0.0
 
     @classmethod
     def claim(cls, job_id: int, watcher: Progress = no_progress) -> Self | None:
@@ -63,12 +67,17 @@ class Attempt:
             transaction.set_rollback(attempt is None)
             return attempt
 
-    def progress(self, stage: Message, done: int, total: int) -> None:
-        self._watcher(stage, done, total)
-        last_stage, last_time = self._reported
-        if stage != last_stage or time.monotonic() - last_time > PROGRESS_SECONDS:
-            self._update(stage=asdict(stage), done=done, total=total)
-            self._reported = stage, time.monotonic()
+    def progress(self, stage: Message, done: int, total: int, **figures: float) -> None:
+        self._watcher(stage, done, total, **figures)
+        is_new_stage, now = self._journal.note(stage, done, total, figures), time.monotonic()
+        if is_new_stage or now - self._reported_at > PROGRESS_SECONDS:
+            self._update(**self._journal.fields())
+            self._reported_at = now
+        if self.job.is_background and now - self._looked_round_at > LOOK_ROUND_SECONDS:
+            self._looked_round_at = now
+            if is_kept_waiting(self.job.queue):
+                release(self._own(), blameless=True)
+                raise SupersededError
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -77,7 +86,9 @@ class Attempt:
             self._update()
             yield
 
-    def end(self, state: str, summary: Message, report: Sequence[Message] = (), output: str = "") -> None:
+    def end(
+        self, state: str, summary: Message, report: Sequence[Message] = (), output: str = "", result: object = None
+    ) -> None:
         """Call it inside the `writing` block that stores the result, so that both happen or neither."""
         self._update(
             state=state,
@@ -86,6 +97,8 @@ class Attempt:
             report=[asdict(line) for line in report],
             report_lines=len(report),
             output=output,
+            result=result,
+            **self._journal.closed(summary),
         )
 
     @contextmanager

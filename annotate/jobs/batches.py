@@ -7,11 +7,12 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from annotate.jobs.attempt import Attempt
-from annotate.models import Batch, Document, Revision, Split, Work
+from annotate.models import Batch, Document, Revision, Work
+from annotate.models.documents import UNCLAIMED
 from annotate.models.work import ITEMS
-from annotate.splits import hash_text, split_by_hash
 from eventx.formats.report import Record, Report
 from eventx.messages import Message
+from eventx.splits import Split, hash_text, split_by_hash
 
 MAX_NAME_LENGTH = 280
 ROWS_PER_DELETE = 500
@@ -60,6 +61,8 @@ class BatchWriter:
         if self.split:  # they were not gold, so no model has learned from them
             were_waiting.update(split=self.split)
         self._make_gold(were_waiting)
+        if self.split == Split.EVALUATION or self.batch.documents.filter(split=Split.EVALUATION).exists():
+            self.project.documents.filter(copies_evaluation=False).update(copies_evaluation=None)
         Batch.objects.filter(id=self.batch.id).update(is_published=True)
 
     def discard(self) -> None:
@@ -107,7 +110,7 @@ class BatchWriter:
 
     def _make_gold(self, documents: QuerySet[Document]) -> None:
         own_work = Work.objects.filter(document=OuterRef("id"), batch=self.batch).values("id")
-        documents.update(gold=Subquery(own_work), claimed_by=None, claimed_at=None)
+        documents.update(gold=Subquery(own_work), **UNCLAIMED)
 
     def _left_as_it_is(self, document: Document) -> Message:
         if self.split in (None, document.split):

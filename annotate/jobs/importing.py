@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from annotate import selectors
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.batches import BatchWriter, discard_hidden_batches
 from annotate.jobs.stored_files import fetch, scratch_folder
 from annotate.models import Job
-from annotate.services.learning import start_suggesting
+from annotate.services.learning import learn_from_import
 from eventx.formats.reading import read_records
 from eventx.formats.report import Record, Report
 from eventx.messages import EventXError, Message
@@ -52,8 +51,7 @@ def import_paths(
                 project.schema_versions.create(definition=extended.model_dump())
             writer.publish()
             attempt.end(Job.State.DONE, writer.summary(), report.lines())
-            if selectors.open_to_suggestions(project).filter(batch=writer.batch).exists():
-                start_suggesting(project=project)
+            learn_from_import(batch=writer.batch)
     except BaseException:
         writer.discard()
         raise

@@ -7,7 +7,7 @@ from typing import Any
 
 from celery import current_app
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotate.models import Job, Project, User
@@ -17,18 +17,27 @@ logger = logging.getLogger(__name__)
 TASK_NAME = "eventx.run_job"
 SILENCE_MEANS_DEATH = timedelta(seconds=60)
 RESEND_AFTER = timedelta(seconds=30)
+IDLE_WORKER_TAKES = timedelta(seconds=2)
 ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
 
 
 def enqueue(
-    project: Project, kind: str, queue: str, parameters: dict[str, Any], by: User | None = None, *, merge: bool = False
+    project: Project,
+    kind: str,
+    queue: str,
+    parameters: dict[str, Any],
+    by: User | None = None,
+    *,
+    merge: bool = False,
+    **fields: Any,
 ) -> Job:
+    """With `merge`, a burst of requests shares the job that is already waiting."""
     unstarted = project.jobs.filter(kind=kind, state=Job.State.QUEUED, started_at=None)
-    if merge and (waiting := unstarted.filter(parameters=parameters).first()):
-        if by:
-            unstarted.filter(id=waiting.id).update(created_by=by)
+    waiting = merge and unstarted.filter(parameters=parameters).first()
+    # The update holds its row, so it cannot start before the caller's own writes are there to be read.
+    if waiting and unstarted.filter(id=waiting.id).update(created_by=by or waiting.created_by_id):
         return waiting
-    job = project.jobs.create(kind=kind, queue=queue, parameters=parameters, created_by=by)
+    job = project.jobs.create(kind=kind, queue=queue, parameters=parameters, created_by=by, **fields)
     transaction.on_commit(partial(send, job))
     return job
 
@@ -42,7 +51,16 @@ def send(job: Job) -> None:
 
 def cancel(job: Job) -> None:
     """A running job stops at its next write, which finds that it is no longer running."""
-    Job.objects.filter(id=job.id, state__in=ACTIVE).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    parts = Job.objects.filter(Q(id=job.id) | Q(first_part=job), state__in=ACTIVE)
+    parts.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+
+
+def is_kept_waiting(queue: str, patience: timedelta = IDLE_WORKER_TAKES) -> bool:
+    """Whether a job of the foreground waits, which no idle worker has taken."""
+    waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED, is_background=False)
+    its_like = Job.objects.filter(project=OuterRef("project"), kind=OuterRef("kind"), queue=queue, is_background=False)
+    could_start = waiting.exclude(Exists(its_like.filter(state=Job.State.RUNNING)))
+    return could_start.filter(created_at__lte=timezone.now() - patience).exists()
 
 
 def release(jobs: QuerySet[Job], *, blameless: bool) -> None:

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 from django.core.files.storage import default_storage
 
-from annotate.jobs import exporting, importing, suggesting, training
+from annotate.jobs import exporting, importing
 from annotate.jobs.attempt import Attempt, SupersededError
+from annotate.jobs.learning import checking, preannotating, predicting, retraining, scoring, suggesting, training
 from annotate.jobs.queueing import ACTIVE, send
 from annotate.models import Job
 from eventx.formats.report import BadInputError
@@ -16,11 +17,18 @@ from eventx.messages import EventXError, Message
 logger = logging.getLogger(__name__)
 
 MAX_DEATHS = 3
+FLEETING_KINDS = (Job.Kind.SUGGEST, Job.Kind.PREDICT, Job.Kind.SCORE)
+FLEETING_JOBS_KEPT = 50
 RUNNERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.IMPORT: importing.import_uploads,
     Job.Kind.EXPORT: exporting.export_gold,
     Job.Kind.TRAIN: training.train,
+    Job.Kind.RETRAIN: retraining.retrain,
+    Job.Kind.SCORE: scoring.score_again,
     Job.Kind.SUGGEST: suggesting.suggest,
+    Job.Kind.PREANNOTATE: preannotating.preannotate,
+    Job.Kind.PREDICT: predicting.predict,
+    Job.Kind.CHECK: checking.check_gold,
 }
 NOTHING_IMPORTED = Message("Nothing was imported.", "未导入任何内容。")
 KILLS_ITS_WORKER = Message(
@@ -52,13 +60,13 @@ def run_attempt(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
             logger.exception("Job %s failed", job.id)
             cause = f"{type(error).__name__}: {error}"
             attempt.end(Job.State.FAILED, Message(f"The job failed: {cause}", f"任务失败：{cause}"))
+    alike = job.project.jobs.filter(kind=job.kind)
     # A job like this one could not be claimed while it ran.
-    if (
-        waiting := job.project.jobs.filter(kind=job.kind, queue=job.queue, state=Job.State.QUEUED)
-        .order_by("id")
-        .first()
-    ):
+    if waiting := alike.filter(queue=job.queue, state=Job.State.QUEUED).order_by("is_background", "id").first():
         send(waiting)
+    if job.kind in FLEETING_KINDS:
+        old = alike.exclude(state__in=ACTIVE).order_by("-id").values_list("id", flat=True)[FLEETING_JOBS_KEPT:]
+        Job.objects.filter(id__in=list(old)).delete()
 
 
 def _discard_uploads(job_id: int) -> None:

@@ -1,22 +1,27 @@
 from annotate.models.comments import Comment
-from annotate.models.documents import Batch, Document, Split
+from annotate.models.documents import Batch, Claim, Document
 from annotate.models.jobs import Job
-from annotate.models.learning import ModelVersion, Suggestion
-from annotate.models.projects import Membership, Project, Role, SchemaVersion, User
+from annotate.models.learning import Learned, Mistake, ModelVersion, Scorecard, Serving, Suggestion
+from annotate.models.projects import Membership, Project, Retraining, Role, SchemaVersion, User
 from annotate.models.work import Revision, Work
 
 __all__ = [
     "Batch",
+    "Claim",
     "Comment",
     "Document",
     "Job",
+    "Learned",
     "Membership",
+    "Mistake",
     "ModelVersion",
     "Project",
+    "Retraining",
     "Revision",
     "Role",
     "SchemaVersion",
-    "Split",
+    "Scorecard",
+    "Serving",
     "Suggestion",
     "User",
     "Work",

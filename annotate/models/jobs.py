@@ -8,7 +8,12 @@ class Job(models.Model):
         IMPORT = "import"
         EXPORT = "export"
         TRAIN = "train"
+        RETRAIN = "retrain"
+        SCORE = "score"
         SUGGEST = "suggest"
+        PREANNOTATE = "preannotate"
+        PREDICT = "predict"
+        CHECK = "check"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -27,6 +32,8 @@ class Job(models.Model):
     queue = models.CharField(max_length=20, choices=Queue)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     parameters = models.JSONField(default=dict)
+    is_background = models.BooleanField(default=False, help_text="It steps aside for other jobs, and then goes on.")
+    first_part = models.ForeignKey("self", models.CASCADE, null=True, related_name="later_parts")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     started_at = models.DateTimeField(null=True, help_text="Of its first attempt.")
@@ -41,6 +48,11 @@ class Job(models.Model):
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)
 
+    seconds_left = models.PositiveIntegerField(null=True, help_text="In this stage.")
+    log = models.JSONField(default=list)
+    curve = models.JSONField(default=list)
+
+    result = models.JSONField(null=True)
     summary = models.JSONField(null=True)
     report = models.JSONField(default=list)
     report_lines = models.PositiveIntegerField(default=0)
@@ -49,6 +61,9 @@ class Job(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                fields=["project", "kind", "queue"], condition=models.Q(state="running"), name="one_run_at_a_time"
+                fields=["project", "kind", "queue"],
+                condition=models.Q(state="running") & ~models.Q(kind="preannotate"),
+                name="one_run_at_a_time",
             )
         ]
+        indexes = [models.Index(fields=["project", "kind", "-id"], name="latest_jobs")]

@@ -2,6 +2,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 
 from eventx.schema import Schema
+from modeling.selection import DEFAULT_STRATEGY, Strategy
 
 MAX_NAME_LENGTH = 100
 
@@ -10,11 +11,22 @@ class User(AbstractUser):
     """A superuser is an admin of the site, and a manager of every project."""
 
 
+class Retraining(models.TextChoices):
+    ALL = "all", "quick as documents are finished, and joint now and then"
+    QUICK = "quick"
+    OFF = "off"
+
+
 class Project(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
     live_model = models.ForeignKey("ModelVersion", models.SET_NULL, null=True, related_name="+")
-    finished_since_training = models.PositiveIntegerField(default=0)
+    is_held = models.BooleanField(default=False, help_text="A manager chose the live model, so none replaces it.")
+    retraining = models.CharField(max_length=10, choices=Retraining, default=Retraining.ALL)
+    strategy = models.CharField(
+        max_length=20, choices=[(own.value, own.value) for own in Strategy], default=DEFAULT_STRATEGY.value
+    )
+    rare_label = models.TextField(blank=True, help_text="For the strategy of that name: `KIND:ID`.")
 
     def schema(self) -> Schema:
         return Schema.model_validate(self.schema_versions.latest("id").definition)

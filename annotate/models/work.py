@@ -18,12 +18,19 @@ class Work(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="works")
     revision = models.PositiveIntegerField(default=0)
     finished_at = models.DateTimeField(null=True)
+    active_seconds = models.FloatField(default=0, help_text="Until it was finished, without the long pauses.")
+    corrections = models.PositiveIntegerField(default=0, help_text="Items drawn, corrected or deleted by then.")
     layers = models.JSONField(default=list)
     rejected = models.JSONField(default=list)
     items = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "annotator"], name="one_work_per_person")]
+
+    @property
+    def key(self) -> str:
+        """Changes whenever its items do."""
+        return f"{self.id}:{self.revision}"
 
     def annotation(self) -> Annotation:
         return Annotation(ITEMS.validate_python(self.items), frozenset(self.rejected))

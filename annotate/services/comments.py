@@ -5,6 +5,7 @@ from django.db import transaction
 from annotate import selectors
 from annotate.errors import ForbiddenError
 from annotate.models import Comment, Document, Role, User
+from annotate.models.documents import UNCLAIMED
 from eventx.messages import EventXError, Message
 
 
@@ -17,7 +18,7 @@ def add_comment(
     if (start, end) != (None, None) and (start is None or end is None or not start < end <= len(document.text)):
         raise EventXError(Message("The comment is on no stretch of this text.", "批注的范围不在正文之内。"))
     if is_skip:
-        Document.objects.filter(id=document.id, claimed_by=user).update(claimed_by=None, claimed_at=None)
+        Document.objects.filter(id=document.id, claimed_by=user).update(**UNCLAIMED)
     return document.comments.create(author=user, text=text, start=start, end=end, is_skip=is_skip)
 
 

@@ -1,33 +1,37 @@
-"""When models train and suggest."""
-
-from django.db import transaction
-from django.db.models import F
+"""What the models do by themselves, as gold and documents arrive."""
 
 from annotate import selectors
-from annotate.jobs.queueing import enqueue
-from annotate.models import Document, Job, Project, Split, User
-from annotate.services.files import require_gold
-from eventx.messages import EventXError, Message
-from modeling.registry import MODELS
-
-RETRAINED_MODEL = "quick"
-RETRAIN_EVERY = 3
+from annotate.jobs.queueing import ACTIVE, enqueue
+from annotate.models import Batch, Document, Job, Project, Retraining
+from annotate.services.training import start_scoring
+from eventx.splits import Split
 
 
-@transaction.atomic
-def start_training(*, project: Project, model: str, by: User | None = None) -> Job:
-    """A burst of requests shares the run that is already waiting."""
-    require_gold(project)
-    if not selectors.gold(project).filter(split=Split.TRAIN).exists():
-        raise EventXError(
-            Message(
-                "All the gold so far is kept back to tune and score models. Finish or import a few more documents.",
-                "目前的金标都留作调参和评测之用，请再完成或导入几篇文档。",
-            )
-        )
-    Project.objects.filter(id=project.id).update(finished_since_training=0)
-    queue = Job.Queue.QUICK if MODELS[model].trains_in_seconds else Job.Queue.TRAINING
-    return enqueue(project, Job.Kind.TRAIN, queue, {"model": model}, by, merge=True)
+def learn_from_finished(*, document: Document) -> None:
+    project = document.project
+    if document.split == Split.EVALUATION:
+        if project.live_model:
+            start_scoring(version=project.live_model)
+        return
+    if not selectors.for_models(project, Split.TRAIN).exists():
+        # Suggestions are to start from the first document, so that one cannot be kept back for dev.
+        Document.objects.filter(id=document.id).update(split=Split.TRAIN)
+    start_retraining(project=project)
+
+
+def learn_from_import(*, batch: Batch) -> None:
+    """With nothing left to annotate, nobody waits for a model."""
+    project = Project.objects.get(id=batch.project_id)
+    if not selectors.open_to_suggestions(project).exists():
+        return
+    if batch.works.exists() or not project.live_model_id:
+        start_retraining(project=project)
+    start_suggesting(project=project)
+
+
+def start_retraining(*, project: Project) -> None:
+    if project.retraining != Retraining.OFF and selectors.for_models(project, Split.TRAIN).exists():
+        enqueue(project, Job.Kind.RETRAIN, Job.Queue.QUICK, {}, merge=True)
 
 
 def start_suggesting(*, project: Project) -> None:
@@ -35,12 +39,13 @@ def start_suggesting(*, project: Project) -> None:
         enqueue(project, Job.Kind.SUGGEST, Job.Queue.QUICK, {}, merge=True)
 
 
-def count_finished(*, document: Document) -> None:
-    """Every few documents, retrain. The evaluation set teaches nothing, so it does not count."""
-    if document.split == Split.EVALUATION:
-        return
+def ask_for_suggestions(*, document: Document) -> bool:
+    """For an open document that has none. Whether any are on their way."""
     project = document.project
-    Project.objects.filter(id=project.id).update(finished_since_training=F("finished_since_training") + 1)
-    project.refresh_from_db(fields=["finished_since_training"])
-    if project.finished_since_training >= RETRAIN_EVERY and selectors.gold(project).filter(split=Split.TRAIN).exists():
-        start_training(project=project, model=RETRAINED_MODEL)
+    if not selectors.is_open_to_suggestions(document):
+        return False
+    if not project.live_model_id:
+        return project.jobs.filter(kind__in=(Job.Kind.RETRAIN, Job.Kind.TRAIN), state__in=ACTIVE).exists()
+    parameters = {"document": document.id, "model": project.live_model_id}
+    job = project.jobs.filter(kind=Job.Kind.SUGGEST, parameters=parameters).last()
+    return (job or enqueue(project, Job.Kind.SUGGEST, Job.Queue.QUICK, parameters)).state in ACTIVE

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from annotate.errors import ConflictError, ForbiddenError
 from annotate.models import Membership, Project, User
+from annotate.models.documents import UNCLAIMED
 from eventx.messages import EventXError, Message
 
 
@@ -49,7 +50,7 @@ def add_member(*, project: Project, by: User, username: str, password: str, role
 @transaction.atomic
 def remove_member(*, membership: Membership) -> None:
     """Their work stays, and what they had claimed goes back to the queue."""
-    membership.project.documents.filter(claimed_by=membership.user).update(claimed_by=None, claimed_at=None)
+    membership.project.documents.filter(claimed_by=membership.user).update(**UNCLAIMED)
     membership.delete()
 
 

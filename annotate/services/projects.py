@@ -6,16 +6,17 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from annotate.errors import ConflictError
-from annotate.models import Membership, Project, Role, Split, User
+from annotate.models import Membership, Project, Role, User
 from annotate.models.projects import MAX_NAME_LENGTH
 from annotate.services.files import start_import
 from eventx.messages import EventXError, Message
 from eventx.schema import Schema, load_preset
+from eventx.splits import Split
 
 
 @transaction.atomic
-def create_project(*, name: str, preset: str | None = None, by: User | None = None) -> Project:
-    """Without a preset, the first labelled import decides the schema."""
+def create_project(*, name: str, schema: Schema | None = None, by: User | None = None) -> Project:
+    """Without a schema, the first labelled import decides it."""
     if not name.strip() or len(name) > MAX_NAME_LENGTH:
         raise EventXError(
             Message(
@@ -26,7 +27,7 @@ def create_project(*, name: str, preset: str | None = None, by: User | None = No
     if Project.objects.filter(name=name).exists():
         raise ConflictError(Message(f"There is already a project called {name}.", f"已有名为“{name}”的项目。"))
     project = Project.objects.create(name=name)
-    project.schema_versions.create(definition=(load_preset(preset) if preset else Schema()).model_dump())
+    project.schema_versions.create(definition=(schema or Schema()).model_dump())
     if by:
         Membership.objects.create(project=project, user=by, role=Role.MANAGER)
     return project
@@ -34,7 +35,7 @@ def create_project(*, name: str, preset: str | None = None, by: User | None = No
 
 @transaction.atomic
 def create_sample_project(*, name: str, by: User) -> Project:
-    project = create_project(name=name, preset="cec", by=by)
+    project = create_project(name=name, schema=load_preset("cec"), by=by)
     reports = ContentFile(files("annotate").joinpath("sample", "reports.jsonl").read_bytes(), name="reports.jsonl")
     start_import(project=project, by=by, uploads=[reports], split=Split.TRAIN)
     return project

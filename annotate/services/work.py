@@ -5,9 +5,11 @@ from django.utils import timezone
 
 from annotate import selectors
 from annotate.errors import ConflictError, ForbiddenError
-from annotate.models import Document, Revision, Role, User, Work
+from annotate.models import Claim, Document, Revision, Role, User, Work
+from annotate.models.documents import UNCLAIMED
 from annotate.models.work import ITEMS
-from annotate.services.learning import count_finished
+from annotate.services.learning import learn_from_finished
+from annotate.services.queue import hold
 from eventx.changes import Annotation, Change
 from eventx.document import Layer
 from eventx.integrity import item_faults
@@ -15,6 +17,8 @@ from eventx.items import LAYER_OF, Item, assemble
 from eventx.messages import EventXError, Message
 from eventx.schema import describe_misuse, usages
 
+OWN_DOING = ("drawn", "corrected")
+LONGEST_PAUSE_SECONDS = 120
 STALE = Message("This document has been saved from elsewhere meanwhile.", "这篇文档刚刚在别处保存过。")
 
 
@@ -34,10 +38,11 @@ def save_revision(
     work.items, work.rejected = ITEMS.dump_python(annotation.items), sorted(annotation.rejected)
     touched = {LAYER_OF[item.kind] for item in change.put}
     work.layers = [layer for layer in Layer if layer in work.layers or layer in touched]
+    _count_time(work, document)
     work.save()
-    may_claim = not document.gold_id and document.claimed_by_id in (None, user.id)
+    may_claim = not document.gold_id and not selectors.other_claimant(document, user)
     if may_claim and not document.comments.filter(author=user, is_skip=True).exists():
-        Document.objects.filter(id=document.id).update(claimed_by=user, claimed_at=timezone.now())
+        hold(document, user, Claim.WORKING, touched_at=timezone.now())
     return work.revisions.create(
         number=work.revision, author=user, request_id=request_id, change=change.model_dump(exclude_defaults=True)
     )
@@ -57,10 +62,12 @@ def finish(*, document: Document, user: User, work_id: int | None, based_on: int
             )
         )
     if work.finished_at is None:
+        _count_time(work, document)
+        work.corrections = len(work.rejected) + sum(item.get("origin") in OWN_DOING for item in work.items)
         work.finished_at = timezone.now()
-        work.save(update_fields=["finished_at"])
-        if Document.objects.filter(id=document.id, gold=None).update(gold=work, claimed_by=None, claimed_at=None):
-            count_finished(document=document)
+        work.save(update_fields=["finished_at", "active_seconds", "corrections"])
+        if Document.objects.filter(id=document.id, gold=None).update(gold=work, **UNCLAIMED):
+            learn_from_finished(document=document)
     return work
 
 
@@ -77,6 +84,11 @@ def _lock(document: Document, user: User, work_id: int | None) -> tuple[Document
     ):
         return document, work
     raise ForbiddenError(Message("This is not your work.", "这不是你的标注。"))
+
+
+def _count_time(work: Work, document: Document) -> None:
+    if document.touched_at and document.claimed_by_id == work.annotator_id and not work.finished_at:
+        work.active_seconds += min((timezone.now() - document.touched_at).total_seconds(), LONGEST_PAUSE_SECONDS)
 
 
 def _check(document: Document, annotation: Annotation) -> None:

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -53,4 +52,4 @@ def evaluate(gold: Path, predicted: Path) -> None:
     if unpaired := {document.id for document in wanted} - {document.id for document in found}:
         click.echo(f"Gold documents with no prediction, counted as all missed: {len(unpaired)}.", err=True)
     scores = scoring.score(wanted, found, infer_schema([*wanted, *found]))
-    click.echo(json.dumps({measure: asdict(score) for measure, score in scores.items()}, indent=1))
+    click.echo(json.dumps({measure: score.model_dump() for measure, score in scores.items()}, indent=1))

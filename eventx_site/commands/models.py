@@ -1,9 +1,7 @@
 """Training and predicting with no database."""
 
-import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -18,21 +16,17 @@ from eventx.scoring import score
 from eventx_site.commands import terminal
 from modeling import load_model, train_model
 from modeling.manifest import MANIFEST_FILE
-from modeling.registry import DEFAULT_MODEL, MODELS, parse_settings
+from modeling.registry import DEFAULT_MODEL, MODELS, describe_settings, parse_settings
 
 PREDICTING = Message("Predicting", "正在预测")
 
 
 def _settings_help() -> str:
     lines = []
-    for name, entry in MODELS.items():
+    for name in MODELS:
         lines += ["", "\b", f"Settings of {name}:"]  # \b keeps click from rewrapping them
-        for key, default in entry.settings().model_dump(mode="json").items():
-            shown = str(default).replace(" ", "") if isinstance(default, list) else default
-            lines += [
-                f"  {key}" if default is None else f"  {key}={shown}",
-                f"      {entry.settings.model_fields[key].description}",
-            ]
+        for own in describe_settings(name):
+            lines += [f"  {own.name}={own.default}".rstrip("="), f"      {own.description}"]
     return "\n".join(lines)
 
 
@@ -45,9 +39,6 @@ def _parse_assignments(
         if not equals:
             raise click.BadParameter(f"{assignment} is not of the form KEY=VALUE.")
         values[key] = value
-        if value.startswith("["):
-            with suppress(ValueError):
-                values[key] = json.loads(value)
     return values
 
 
@@ -82,7 +73,7 @@ def train(
     path: Path, dev: Path | None, unlabelled: Path | None, name: str, output: Path, settings: dict[str, object]
 ) -> None:
     """Train a model on the labelled documents in PATH. Needs no database."""
-    is_small = getattr(parse_settings(name, settings), "size", None) == "small"
+    is_small = parse_settings(name, settings).learns_from_unlabelled
     if unlabelled and not is_small:
         raise click.ClickException("Only joint with --set size=small learns from --unlabelled text.")
     if output.exists() and not (output / MANIFEST_FILE).exists() and (output.is_file() or any(output.iterdir())):

@@ -43,7 +43,8 @@ def serve(port: int, workers: bool) -> None:
     "queues",
     multiple=True,
     type=click.Choice(QUEUES),
-    help="files: imports and exports. quick: retraining and suggestions. training: long runs. "
+    help="files: imports and exports. quick: retraining and suggestions. "
+    "training: long runs, and pre-annotating everything.  "
     "May be repeated; the default is all three.",
 )
 @click.option("--ends-with-input", is_flag=True, hidden=True)

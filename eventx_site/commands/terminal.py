@@ -17,7 +17,7 @@ from eventx.messages import Message, Progress
 Command = Callable[..., None]
 
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
-BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
+BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING_PATH)
 format_option = click.option(
@@ -41,12 +41,14 @@ def progress_bars() -> Iterator[Progress]:
     """A bar for each stage, on standard error."""
     bars: dict[Message, tqdm[Any]] = {}
 
-    def progress(stage: Message, done: int, total: int) -> None:
+    def progress(stage: Message, done: int, total: int, **figures: float) -> None:
         if stage not in bars:
             for finished in bars.values():
                 finished.close()
             bars.clear()
             bars[stage] = tqdm(desc=stage.en, total=total, bar_format=BAR if total else "{desc}", mininterval=0.5)
+        if "dev_f1" in figures:
+            bars[stage].set_postfix_str(f"dev F1 {figures['dev_f1']:.1f}", refresh=False)
         bars[stage].update(done - bars[stage].n)
 
     try:

@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { Route, Switch } from "wouter";
 
 import { answer, api, queries } from "./api/client";
@@ -14,6 +14,9 @@ import { t } from "./i18n";
 import { ProjectPage } from "./pages/project/ProjectPage";
 import { ProjectsPage } from "./pages/ProjectsPage";
 import { SignInPage } from "./pages/SignInPage";
+
+// Its charts are a large library, which annotators need not load.
+const ModelsPage = lazy(() => import("./pages/models/ModelsPage"));
 
 const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
 
@@ -46,6 +49,13 @@ function Pages({ user }: { user: User }) {
       </Route>
       <Route path="/projects/:project">
         {({ project }) => <ProjectPage key={project} user={user} id={Number(project)} />}
+      </Route>
+      <Route path="/projects/:project/models/*?">
+        {({ project }) => (
+          <Suspense>
+            <ModelsPage key={project} user={user} id={Number(project)} />
+          </Suspense>
+        )}
       </Route>
       <Route path="/projects/:project/documents/:document">
         {({ project, document }) => (

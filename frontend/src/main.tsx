@@ -6,6 +6,7 @@ import { App, startLoading } from "./App";
 import { language } from "./i18n";
 import "./styles/base.css";
 import "./styles/pages.css";
+import "./styles/models.css";
 import "./styles/editor.css";
 import "./styles/text.css";
 import "./styles/table.css";

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 
 from eventx.items import Item, Kind
-from eventx.suggestions import RunnersUp
+from eventx.suggestions import Doubt, RunnersUp
+from modeling.decoding.doubting import doubt_links, doubt_spans
 from modeling.decoding.links import Linker
 from modeling.decoding.records import find_records
 from modeling.decoding.spans import Candidate, find_spans
@@ -70,6 +71,17 @@ class Decoder:
             links=unlikely[: RUNNER_UP_LINKS_PER_SPAN * limit],
             types={item.id: span.likeliest_types[:RANKED_TYPES] for span in everything for item in span.items},
         )
+
+    @torch.no_grad()
+    def second_guess(self, gold: Sequence[Item]) -> list[Doubt]:
+        """Of each gold item, how much likelier the model finds something else in its place."""
+        doubts = [
+            doubt
+            for kind, scores in self._span_scores.items()
+            for doubt in doubt_spans(kind, gold, scores, self._layout, self._heads.labels, self._calibration)
+        ]
+        linker = self._linker([item for item in gold if item.start is not None], {})
+        return doubts + (list(doubt_links(gold, linker)) if linker else [])
 
     @cached_property
     def _span_scores(self) -> dict[Kind, SpanScores]:

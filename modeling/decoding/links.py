@@ -47,7 +47,7 @@ class Linker:
 
     def links_above(self, thresholds: Thresholds) -> list[Link]:
         links: list[Link] = []
-        for kind, (sources, targets, chances) in self._chances.items():
+        for kind, (sources, targets, chances) in self.chances.items():
             names = self.heads.labels.names(kind)
             limits = torch.tensor([thresholds.for_link(kind, name) for name in names])
             pairs, labels = (best_and_likely(chances) & (chances > limits)).nonzero().T
@@ -72,7 +72,8 @@ class Linker:
         return self._span_chances.get(span.id, 1)
 
     @cached_property
-    def _chances(self) -> dict[Kind, tuple[Tensor, Tensor, Tensor]]:
+    def chances(self) -> dict[Kind, tuple[Tensor, Tensor, Tensor]]:
+        """The sources' rows, the targets' rows, and [pairs, labels]."""
         return {
             kind: (scores.sources, scores.targets, self.calibration.chances(kind, scores.logits))
             for kind, scores in self.heads.score_links(self.reading).items()

@@ -13,40 +13,63 @@ from eventx.home import home
 from modeling.encoding.encoder import Encoded
 
 DEFAULT_GIGABYTES = 8
+SHARE_FOR_GOLD = 0.75
+HEADER_BYTES = 256
 
 
 class StateCache:
+    """Gold and other texts have a shelf each, so that a large pool cannot push the gold out."""
+
     def __init__(self, encoder_key: str) -> None:
         self._key = encoder_key
-        self._folder = home() / "cache"
-        self._limit = int(float(os.environ.get("EVENTX_CACHE_GB", DEFAULT_GIGABYTES)) * 1024**3)
+        limit = float(os.environ.get("EVENTX_CACHE_GB", DEFAULT_GIGABYTES)) * 1024**3
+        self._gold = _Shelf(home() / "cache" / "gold", SHARE_FOR_GOLD * limit)
+        self._pool = _Shelf(home() / "cache" / "pool", (1 - SHARE_FOR_GOLD) * limit)
+
+    def get(self, text: str, *, is_gold: bool) -> Encoded | None:
+        name = self._name(text)
+        if encoded := self._gold.get(name):
+            return encoded
+        if (encoded := self._pool.get(name)) and is_gold:
+            self._gold.put(name, encoded)
+        return encoded
+
+    def put(self, text: str, encoded: Encoded, *, is_gold: bool) -> None:
+        (self._gold if is_gold else self._pool).put(self._name(text), encoded)
+
+    def _name(self, text: str) -> str:
+        digest = hashlib.sha256(f"{self._key}\n{text}".encode()).hexdigest()
+        return f"{digest}.safetensors"
+
+
+class _Shelf:
+    """When it is full, what was used least recently goes."""
+
+    def __init__(self, folder: Path, limit: float) -> None:
+        self._folder, self._limit = folder, limit
         self._size: int | None = None
 
-    def get(self, text: str) -> Encoded | None:
+    def get(self, name: str) -> Encoded | None:
         try:
-            os.utime(self._path(text))
-            return Encoded(**load_file(self._path(text)))
+            os.utime(self._folder / name)
+            return Encoded(**load_file(self._folder / name))
         except (OSError, SafetensorError):
             return None
 
-    def put(self, text: str, encoded: Encoded, *, evict: bool) -> None:
-        """Without `evict`, a full cache stays as it is: a large pool must not push out the gold."""
+    def put(self, name: str, encoded: Encoded) -> None:
+        needed = encoded.states.nbytes + encoded.offsets.nbytes + HEADER_BYTES
+        if needed > self._limit:
+            return
         if self._size is None:
             self._size = sum(size for _, size, _ in self._files())
-        if evict and self._size + encoded.states.nbytes > self._limit:
-            self._size = self._shrink(0.8 * self._limit - encoded.states.nbytes)
-        if self._size + encoded.states.nbytes > self._limit:
-            return
+        if self._size + needed > self._limit:
+            self._size = self._shrink(0.8 * self._limit - needed)
         partial = self._folder / f"{uuid4().hex}.part"
         with suppress(OSError, SafetensorError):  # a full or read-only disk only makes the next run slower
             self._folder.mkdir(parents=True, exist_ok=True)
             save_file(vars(encoded), partial)
             self._size += partial.stat().st_size
-            partial.replace(self._path(text))
-
-    def _path(self, text: str) -> Path:
-        digest = hashlib.sha256(f"{self._key}\n{text}".encode()).hexdigest()
-        return self._folder / f"{digest}.safetensors"
+            partial.replace(self._folder / name)
 
     def _files(self) -> list[tuple[float, int, Path]]:
         files = []

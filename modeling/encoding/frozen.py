@@ -36,13 +36,16 @@ class FrozenEncoder:
     def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
         """The encoder itself loads only if some text is not in the cache."""
         for group in group_texts(texts, CHARACTERS_AT_ONCE):
-            known = {text: self._cache.get(text) for text in group}
+            known = {text: self._cache.get(text, is_gold=is_gold) for text in group}
             missing = [text for text, encoded in known.items() if encoded is None]
             fresh = dict(zip(missing, self._encoder(progress).encode(missing), strict=True)) if missing else {}
             for text, encoded in fresh.items():
-                self._cache.put(text, encoded, evict=is_gold)
+                self._cache.put(text, encoded, is_gold=is_gold)
             # Read back, states are mapped from disk, so a large corpus need not fit in memory.
-            yield from (known[text] or self._cache.get(text) or fresh[text] for text in group)
+            yield from (known[text] or self._cache.get(text, is_gold=is_gold) or fresh[text] for text in group)
+
+    def cached(self, text: str) -> Encoded | None:
+        return self._cache.get(text, is_gold=False)
 
     def _encoder(self, progress: Progress) -> Encoder:
         if self._identity not in _last_loaded:

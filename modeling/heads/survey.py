@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from eventx.document import Document
 from eventx.items import Kind, flatten
-from eventx.messages import EventXError, Message
+from eventx.messages import Message
 from eventx.schema import Schema
 from modeling.heads.labels import SPAN_KINDS, LabelSpace
 from modeling.heads.layout import Layout
+from modeling.interface import NothingToLearnError
 
 MAX_SPAN_TOKENS = 64
 WIDTH_TO_SPARE = 4
@@ -25,7 +26,7 @@ NOTHING_TO_LEARN = Message(
 
 def check_trainable(documents: Sequence[Document]) -> None:
     if not any(d.mentions or any(event.trigger for event in d.events or []) for d in documents):
-        raise EventXError(NOTHING_TO_LEARN)
+        raise NothingToLearnError(NOTHING_TO_LEARN)
 
 
 def survey_labels(documents: Sequence[Document], layouts: Sequence[Layout], schema: Schema) -> LabelSpace:
@@ -49,7 +50,7 @@ def survey_labels(documents: Sequence[Document], layouts: Sequence[Layout], sche
         related |= {(placed[link.source], placed[link.target]) for link in links if link.kind == "relation"}
 
     if not kinds:  # every span lay on blanks
-        raise EventXError(NOTHING_TO_LEARN)
+        raise NothingToLearnError(NOTHING_TO_LEARN)
 
     def with_habit(habit: str) -> list[Kind]:
         return [kind for kind in SPAN_KINDS if counts[kind, habit] > HABIT_SHARE * counts[kind, "all"]]

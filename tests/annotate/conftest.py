@@ -1,13 +1,26 @@
+from dataclasses import replace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from pydantic import model_validator
 from rest_framework.test import APIClient
 
 from annotate.jobs.running import run_job
 from annotate.models import Job, Membership, Role, User
 from annotate.services.files import start_import
 from annotate.services.projects import create_project
+from eventx.schema import load_preset
 from eventx_site.celery import declare_queues
+from modeling.registry import MODELS
+from modeling.settings import JOINT_DEFAULTS, HeadSettings
 from tests.corpora import as_jsonl
+
+
+class HastySettings(HeadSettings):
+    @model_validator(mode="before")
+    @classmethod
+    def _few_steps(cls, values):
+        return {"min_steps": 20} | values
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,7 +35,7 @@ def manager(db):
 
 @pytest.fixture
 def project(manager):
-    return create_project(name="news", preset="cec", by=manager)
+    return create_project(name="news", schema=load_preset("cec"), by=manager)
 
 
 @pytest.fixture
@@ -79,3 +92,12 @@ def import_documents(upload):
         return job
 
     return run
+
+
+@pytest.fixture
+def tiny_models(tiny_encoder, monkeypatch):
+    """They train in a moment, unless a test asks for more steps."""
+    monkeypatch.setenv("EVENTX_ENCODER", tiny_encoder)
+    monkeypatch.setitem(MODELS, "quick", replace(MODELS["quick"], settings=HastySettings))
+    monkeypatch.setitem(JOINT_DEFAULTS, "epochs", 1)
+    monkeypatch.setitem(JOINT_DEFAULTS, "min_steps", 6)

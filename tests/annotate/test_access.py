@@ -9,7 +9,7 @@ from annotate.services.projects import create_project
 from tests.corpora import QUAKE
 
 OPEN_TO_ALL = ("session", "first-admin")
-OF_A_DOCUMENT = ("", "/revisions", "/finish", "/tags", "/comments", "/comments/1")
+OF_A_DOCUMENT = ("", "/revisions", "/finish", "/suggestions", "/tags", "/comments", "/comments/1")
 OPEN_TO_ANNOTATORS = ("", "/documents", "/next", *(f"/documents/1{part}" for part in OF_A_DOCUMENT))
 CREDENTIALS = {"username": "first", "password": "correct-horse-7"}
 
@@ -64,6 +64,7 @@ def test_an_annotator_sees_no_one_elses_labels(project, annotator, import_docume
     document = f"{documents}/{project.documents.get().id}"
     assert client.get(document).status_code == client.get(f"{document}/revisions").status_code == 403
     assert client.post(f"{document}/comments", {"text": "hello"}).status_code == 403
+    assert client.post(f"{document}/suggestions").status_code == 403
 
 
 def test_only_the_first_visit_creates_an_admin(db, client_of):

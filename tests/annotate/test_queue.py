@@ -4,12 +4,14 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 from django.db.models import F
-from django.utils import timezone
 
 from annotate.errors import ForbiddenError
 from annotate.services.comments import add_comment, delete_comment
 from annotate.services.queue import claim_next, reserve_next
-from annotate.services.work import finish
+from annotate.services.serving import steer
+from annotate.services.work import finish, save_revision
+from eventx.changes import Change
+from eventx.items import Item
 
 
 def plain(*names):
@@ -21,6 +23,7 @@ def pool(project, import_documents):
     import_documents(*plain("sure", "unsure", "middling"), split="train")
     for name, uncertainty in {"sure": 0.1, "unsure": 0.9, "middling": 0.5}.items():
         project.documents.filter(name=name).update(uncertainty=uncertainty)
+    steer(project=project, strategy="least-confident")
 
 
 def test_each_person_gets_the_least_certain_free_document_and_keeps_it(pool, project, annotator, manager):
@@ -30,7 +33,7 @@ def test_each_person_gets_the_least_certain_free_document_and_keeps_it(pool, pro
 
 def test_a_claim_lapses(pool, project, annotator, manager):
     claim_next(project=project, user=annotator)
-    project.documents.update(claimed_at=timezone.now() - timedelta(hours=25))
+    project.documents.update(claim_ends_at=F("claim_ends_at") - timedelta(hours=25))
     assert claim_next(project=project, user=manager).name == "unsure"
 
 
@@ -63,12 +66,55 @@ def test_the_document_loaded_ahead_is_held_only_briefly(pool, project, annotator
     assert claim_next(project=project, user=annotator) == opened
     sure = claim_next(project=project, user=manager)
     assert sure.name == "sure"
-    project.documents.update(claimed_at=F("claimed_at") - timedelta(minutes=21))
+    project.documents.update(claim_ends_at=F("claim_ends_at") - timedelta(minutes=21))
     assert reserve_next(project=project, user=manager, after=sure.id).name == "middling"
 
 
-def test_only_looking_at_a_document_reserves_no_other(pool, project, annotator):
-    assert reserve_next(project=project, user=annotator, after=project.documents.first().id) is None
+def test_a_document_opened_from_a_list_goes_to_no_one_else_and_reserves_no_other(pool, project, annotator, manager):
+    for name in ("unsure", "sure"):
+        assert reserve_next(project=project, user=manager, after=project.documents.get(name=name).id) is None
+    assert [claim_next(project=project, user=user).name for user in (annotator, manager)] == ["middling", "unsure"]
+
+
+def test_each_strategy_serves_its_own_order_and_says_why(project, annotator, import_documents):
+    def served(strategy):
+        steer(project=project, strategy=strategy)
+        project.documents.update(gold=None)
+        annotator.works.all().delete()
+        while document := claim_next(project=project, user=annotator):
+            yield document.name, document.reason["en"]
+            finish(document=document, user=annotator, work_id=None, based_on=0)
+
+    import_documents(*plain(*"abcdefg"), split="train")
+    by_hash = list(project.documents.order_by("text_hash").values_list("name", flat=True))
+    for priority, name in enumerate(by_hash, 1):
+        project.documents.filter(name=name).update(priority=priority, reason={"en": "Ranked.", "zh": ""})
+    by_gain = dict(served("gain"))
+    assert list(by_gain) == [*by_hash[:1:-1], *by_hash[:2]]
+    assert [reason[:6] for reason in by_gain.values()] == ["Ranked"] * 5 + ["Drawn ", "Ranked"]
+    assert list(dict(served("in-order"))) == list("abcdefg")
+    assert list(served("random")) == [(name, "Drawn at random.") for name in by_hash]
+
+
+def test_a_documents_cost_leaves_out_long_pauses(pool, project, annotator, manager, client_of):
+    def wait(seconds):
+        project.documents.update(touched_at=F("touched_at") - timedelta(seconds=seconds))
+
+    document = claim_next(project=project, user=annotator)
+    wait(30)
+    drawn = Item(id="m", kind="mention", type="Time", start=0, end=1, origin="drawn")
+    accepted = Item(id="n", kind="mention", type="Time", start=1, end=2, origin="accepted")
+    save_revision(
+        document=document,
+        user=annotator,
+        work_id=None,
+        based_on=0,
+        change=Change(put=[drawn, accepted], reject=["e0-2"]),
+    )
+    wait(3600)
+    finish(document=document, user=annotator, work_id=None, based_on=1)
+    [point] = client_of(manager).get(f"/api/projects/{project.id}/learning/history").json()["effort"]
+    assert (point["corrections"], point["seconds"]) == (2, pytest.approx(30 + 120, abs=5))
 
 
 def test_a_skipped_document_goes_to_others_until_the_skip_is_taken_back(pool, project, annotator, new_annotator):
@@ -80,5 +126,5 @@ def test_a_skipped_document_goes_to_others_until_the_skip_is_taken_back(pool, pr
     with pytest.raises(ForbiddenError):
         delete_comment(comment=skip, user=other)
     delete_comment(comment=skip, user=annotator)
-    project.documents.update(claimed_by=None)
+    project.documents.update(claim_ends_at=None)
     assert claim_next(project=project, user=annotator) == skipped

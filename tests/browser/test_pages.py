@@ -9,11 +9,10 @@ FINISH_TOO_SOON = """document.querySelector('.header .primary').disabled
     && dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter', code: 'Enter', ctrlKey: true}))"""
 
 
-def test_the_sample_project_can_be_trained_and_annotated(page, api, site):
+def test_the_sample_project_trains_itself_and_can_be_annotated(page, api, site):
     page.goto(site.url)
     page.get_by_role("button", name="Try the sample project").click()
     expect(page.locator("[data-count=gold] dd")).to_have_text("8")
-    page.get_by_role("button", name="Train").click()
     expect(page.locator("[data-count=suggested] dd")).to_have_text("4", timeout=120_000)
     page.get_by_role("button", name="Annotate", exact=True).click()
     EditorPage(page).finish()
@@ -35,7 +34,7 @@ def test_a_bad_file_is_named_in_the_browsers_language_and_nothing_is_imported(ne
     )
     expect(page.locator(".report")).to_have_text("火灾.jsonl，第 2 行：事件 e2 结束于 11，但正文只有 9 个字符。")
     expect(page.locator("[data-count=documents] dd")).to_have_text("0")
-    page.get_by_role("button", name="训练").click()
+    page.get_by_role("button", name="导出").click()
     expect(page.get_by_role("alert")).to_contain_text("还没有金标")
     screenshot(page, "bad-file")
 
@@ -53,11 +52,9 @@ def test_without_an_encoder_the_job_says_what_to_do_and_annotating_goes_on(page,
     no_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     with site_environment(tmp_path / "home", **no_hub) as environment, Site(environment) as site:
         api = Api(page.request, site).sign_in()
-        project = api.new_project(SAMPLE.read_text("utf-8"))
-        api.wait_for_job(project, "import")
+        project = api.new_project(SAMPLE.read_text("utf-8"), retraining="all")
         page.goto(f"{site.url}/projects/{project}")
-        page.get_by_role("button", name="Train").click()
-        job = page.locator(".job[data-kind=train]")
+        job = page.locator(".job[data-kind=retrain]")
         expect(job).to_contain_text("HF_ENDPOINT", timeout=120_000)
         expect(job).to_contain_text("EVENTX_ENCODER")
         screenshot(page, "no-encoder")

@@ -19,14 +19,13 @@ def test_from_the_first_visit_to_exported_gold(new_page, screenshot, tmp_path):
         admin = new_page()
         create_admin_and_project(admin, site, screenshot)
         import_corpus(admin, tmp_path, screenshot)
-        train(admin, screenshot)
-        before = queue_of(admin)
+        a_model_comes_by_itself(admin, screenshot)
+        first = admin.locator(".documents tbody a").first.text_content()
         annotator = sign_in_new_annotator(admin, new_page("zh-CN"), site, screenshot)
-        expect(annotator.locator(".header nav span")).to_have_text(before[0][0])
+        expect(annotator.locator(".header nav span")).to_have_text(first)
+        expect(annotator.locator(".reason")).to_contain_text("模型对它们没把握")
         corrected = correct_and_finish(annotator, screenshot)
-        for _ in range(2):
-            EditorPage(annotator).finish()
-        retraining_reorders_the_queue(admin, before)
+        retraining_follows(admin)
         export_gold(admin, tmp_path, corrected, screenshot)
 
 
@@ -39,6 +38,9 @@ def create_admin_and_project(page, site, screenshot):
     page.get_by_label("Name", exact=True).fill("CEC")
     screenshot(page, "loop-2-projects")
     page.get_by_role("button", name="Create", exact=True).click()
+    page.get_by_role("link", name="Models").click()
+    page.get_by_label("Retrain by itself").select_option("quick only")
+    page.get_by_role("link", name="CEC").click()
 
 
 def import_corpus(page, folder, screenshot):
@@ -53,24 +55,15 @@ def import_corpus(page, folder, screenshot):
     screenshot(page, "loop-3-imported")
 
 
-def train(page, screenshot):
+def a_model_comes_by_itself(page, screenshot):
     model = page.get_by_role("region", name="Model")
-    expect(model.get_by_label("Model to train")).to_have_value("joint")
-    model.get_by_label("Model to train").select_option("quick")
-    model.get_by_role("button", name="Train").click()
-    expect(model.locator(".progress")).to_contain_text("Encoding documents", timeout=TRAINING_MS)
-    expect(model.locator(".progress")).to_contain_text("Training", timeout=TRAINING_MS)
+    expect(model).to_contain_text("Encoding documents", timeout=TRAINING_MS)
     screenshot(page, "loop-4-training")
-    expect(model).to_contain_text("pre-annotated by model 1", timeout=TRAINING_MS)
+    # The first model learns from some of the gold. The run on all of it would add minutes here.
+    model.locator("[data-kind=train]").get_by_role("button", name="Cancel").click(timeout=TRAINING_MS)
+    expect(page.locator(".documents tbody tr").first).to_contain_text("doubtful spans", timeout=TRAINING_MS)
     assert float(model.locator(".figures dd").first.text_content()) > 55
     screenshot(page, "loop-5-trained")
-
-
-def queue_of(page):
-    page.reload()
-    expect(page.locator(".documents tbody tr").first).to_contain_text("%")
-    rows = page.locator(".documents tbody tr").all()
-    return [(row.locator("a").text_content(), row.locator("td").last.text_content()) for row in rows]
 
 
 def sign_in_new_annotator(admin, page, site, screenshot):
@@ -121,12 +114,8 @@ def correct_and_finish(page, screenshot):
     return name
 
 
-def retraining_reorders_the_queue(admin, before):
-    expect(admin.get_by_role("region", name="Model")).to_contain_text("pre-annotated by model 2", timeout=TRAINING_MS)
-    after = queue_of(admin)
-    still_waiting = [row for row in before if row[0] in dict(after)]
-    assert len(after) == 29
-    assert [name for name, _ in after] != [name for name, _ in still_waiting]
+def retraining_follows(admin):
+    expect(admin.get_by_role("region", name="Model")).to_contain_text("model 2 needs", timeout=TRAINING_MS)
 
 
 def export_gold(page, folder, corrected, screenshot):
@@ -134,7 +123,7 @@ def export_gold(page, folder, corrected, screenshot):
     for name in ("jsonl", "cec", "bio"):
         exports.get_by_label("Format").select_option(name)
         exports.get_by_role("button", name="Export").click()
-        expect(exports).to_contain_text(f"exported as {name}: 203")
+        expect(exports).to_contain_text(f"exported as {name}: 201")
         with page.expect_download() as download:
             exports.get_by_role("link", name="Download").first.click()
         download.value.save_as(folder / download.value.suggested_filename)
@@ -145,7 +134,7 @@ def export_gold(page, folder, corrected, screenshot):
     event = next(event for event in document["events"] if event["type"] == "thoughtevent")
     assert "means" in [argument["role"] for argument in event["arguments"]]
     assert ("Composite", event["id"]) in [(relation["type"], relation["source"]) for relation in document["relations"]]
-    assert len(zipfile.ZipFile(folder / "CEC.zip").namelist()) == 203
+    assert len(zipfile.ZipFile(folder / "CEC.zip").namelist()) == 201
     texts = sorted(document["text"] for document in from_jsonl(folder / "CEC.jsonl"))
     for name in ("CEC.zip", "CEC.bio"):
         assert sorted(document.text for document in read_documents(folder / name)) == texts

@@ -1,5 +1,4 @@
 import random
-from dataclasses import asdict
 
 import pytest
 
@@ -17,8 +16,8 @@ SCHEMA = load_preset("cec")
 def test_a_link_is_right_only_with_both_of_its_ends():
     shifted = quake(mentions=[QUAKE["mentions"][0], QUAKE["mentions"][1] | {"start": 8}])
     scores = score([quake()], [shifted], SCHEMA)
-    assert scores["trigger"] == Score(100, 100, 100, 2)
-    assert scores["mention"] == scores["argument"] == Score(50, 50, 50, 2)
+    assert scores["trigger"] == Score(p=100, r=100, f1=100, gold=2)
+    assert scores["mention"] == scores["argument"] == Score(p=50, r=50, f1=50, gold=2)
 
 
 @pytest.mark.parametrize(("relation", "f1"), [("Accompany", 100), ("Follow", 0)])
@@ -49,5 +48,5 @@ def test_the_scores_are_those_of_the_reference_scorer(tmp_path):
                 item.start = max(item.start - 1, 0)
         damaged.append(assemble(document, items, document.layers))
     write_documents(damaged, "jsonl", tmp_path / "damaged.jsonl")
-    ours = {measure: asdict(figures) for measure, figures in score(gold, damaged, SCHEMA).items()}
+    ours = {measure: figures.model_dump() for measure, figures in score(gold, damaged, SCHEMA).items()}
     assert ours == reference_scores(CEC / "dev.jsonl", tmp_path / "damaged.jsonl")

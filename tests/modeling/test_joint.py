@@ -81,7 +81,7 @@ def test_a_long_document_gets_the_same_gradients_from_recomputed_states(tiny_enc
 
 
 def test_a_stopped_training_resumes_and_ends_with_the_same_weights(train, tmp_path, monkeypatch):
-    def stop(stage, done, total):
+    def stop(stage, done, total, **figures):
         if stage == TRAINING and done == 5:
             raise StoppedError
 
@@ -90,7 +90,7 @@ def test_a_stopped_training_resumes_and_ends_with_the_same_weights(train, tmp_pa
     with pytest.raises(StoppedError):
         train(progress=stop)
     assert not same_weights(train(seed=1), unbroken)
-    resumed = train(progress=lambda stage, done, _: stage == TRAINING and steps.append(done))
+    resumed = train(progress=lambda stage, done, _, **figures: stage == TRAINING and steps.append(done))
     assert steps == [6, 7, 8]
     assert same_weights(resumed, unbroken)
     assert list((tmp_path / "home/checkpoints").iterdir()) == []
@@ -136,7 +136,11 @@ def test_the_small_size_learns_what_its_teacher_makes_of_unlabelled_text(train, 
 def test_the_small_size_trains_its_own_teacher(train):
     starts = []
     pool = [Document(id="pool", text="仓库起火。")]
-    train(GOLD + pool, size="small", progress=lambda stage, done, _: starts.append((stage, done) == (TRAINING, 1)))
+    train(
+        GOLD + pool,
+        size="small",
+        progress=lambda stage, done, _, **figures: starts.append((stage, done) == (TRAINING, 1)),
+    )
     assert sum(starts) == 2
 
 

@@ -54,6 +54,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Look for likely mistakes in the gold. */
+        post: operations["projects_checks_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/documents": {
         parameters: {
             query?: never;
@@ -61,7 +78,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Unfinished documents come least certain first. An annotator sees those that they have worked on. */
+        /** @description Unfinished documents come in the order of the queue. An annotator sees those that they have worked on. */
         get: operations["projects_documents_list"];
         put?: never;
         post?: never;
@@ -157,6 +174,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/documents/{document_id}/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The document's suggestions. If no model has read it, one is asked to. */
+        post: operations["projects_documents_suggestions_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/documents/{document_id}/tags": {
         parameters: {
             query?: never;
@@ -225,6 +259,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/jobs/{job_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_jobs_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/jobs/{job_id}/cancel": {
         parameters: {
             query?: never;
@@ -276,6 +327,75 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/jobs/{job_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description To anyone else, the project does not exist. */
+        post: operations["projects_jobs_retry_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/learning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_learning_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description To anyone else, the project does not exist. */
+        patch: operations["projects_learning_partial_update"];
+        trace?: never;
+    };
+    "/api/projects/{project_id}/learning/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_learning_history_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/learning/layers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** @description To anyone else, the project does not exist. */
+        put: operations["projects_learning_layers_update"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/members": {
         parameters: {
             query?: never;
@@ -311,6 +431,176 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/mistakes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Those not yet settled, the likeliest first. */
+        get: operations["projects_mistakes_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/mistakes/{mistake_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description To anyone else, the project does not exist. */
+        post: operations["projects_mistakes_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Newest first. */
+        get: operations["projects_models_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_models_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/errors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description On the evaluation set. */
+        get: operations["projects_models_errors_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/gold": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The gold that it learned from. */
+        get: operations["projects_models_gold_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Start a project with this one's schema and this model. */
+        post: operations["projects_models_projects_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/promote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Make it live, and hold it there. With an older version, this is a roll-back. */
+        post: operations["projects_models_promote_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/score": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Score it on the evaluation set as that is now. */
+        post: operations["projects_models_score_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/models/{number}/weights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Unpacked, it is a folder for `eventx predict`. */
+        get: operations["projects_models_weights_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/next": {
         parameters: {
             query?: never;
@@ -322,6 +612,40 @@ export interface paths {
         put?: never;
         /** @description Claim the next document of the queue. */
         post: operations["projects_next_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/preannotations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Pre-annotate every waiting document, and not only the head of the queue. */
+        post: operations["projects_preannotations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/predictions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Annotate a text with the live model. If that outlasts `wait`, the job gets the document as its `result`. */
+        post: operations["projects_predictions_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -366,6 +690,40 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Argument
+         * @description Names one of a mention, an event, or a value that is not in the text.
+         */
+        Argument: {
+            /**
+             * Attributes
+             * @default null
+             */
+            attributes?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
+             * Confidence
+             * @default null
+             */
+            confidence?: number | null;
+            /** Role */
+            role: string;
+            /**
+             * Mention
+             * @default null
+             */
+            mention?: string | null;
+            /**
+             * Event
+             * @default null
+             */
+            event?: string | null;
+            /** @default null */
+            value?: components["schemas"]["JsonValue"] | null;
+        } & {
+            [key: string]: unknown;
+        };
         /** Attribute */
         Attribute: {
             /** Id */
@@ -380,6 +738,15 @@ export interface components {
             values: string[];
         };
         /** @description A request or a response that is no table's row. */
+        Awaited: {
+            suggestions: components["schemas"]["Item"][];
+            runners_up: components["schemas"]["RunnersUp"];
+            /** @description It may have suggestions, but no model has read it yet. */
+            is_unread: boolean;
+            /** @description It is unread, and worth asking for again. */
+            is_coming: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
         BaseRevisionRequest: {
             /** @description Null for the caller's own work. */
             work_id?: number | null;
@@ -387,6 +754,17 @@ export interface components {
             based_on: number;
             /** @description Refuse with 401 if another user is signed in by now. */
             author?: number;
+        };
+        /** Breakdown */
+        Breakdown: {
+            /** Measure */
+            measure: string;
+            /** Labels */
+            labels: {
+                [key: string]: components["schemas"]["Score"];
+            };
+            /** Confusions */
+            confusions: components["schemas"]["Confusion"][];
         };
         /** Change */
         Change: {
@@ -445,6 +823,21 @@ export interface components {
             end: number | null;
             is_skip: boolean;
         };
+        /**
+         * Confusion
+         * @description How often the gold has one label where the prediction has another, or the same.
+         */
+        Confusion: {
+            /**
+             * Gold
+             * @description Null where the gold has nothing.
+             */
+            gold: string | null;
+            /** Predicted */
+            predicted: string | null;
+            /** Count */
+            count: number;
+        };
         /** @description A request or a response that is no table's row. */
         Counts: {
             documents: number;
@@ -456,6 +849,61 @@ export interface components {
         CredentialsRequest: {
             username: string;
             password: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        CurvePoint: {
+            step: number;
+            /** Format: double */
+            loss: number;
+            /**
+             * Format: double
+             * @description The mean over the layers, on a sample of dev.
+             */
+            dev_f1?: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        DecisionRequest: {
+            /** @description True changes the gold. False dismisses it for good. */
+            accept: boolean;
+        };
+        /**
+         * Document
+         * @description A layer that is None is not labelled; an empty one says that there are none.
+         */
+        Document: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /**
+             * Meta
+             * @default null
+             */
+            meta?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
+             * Mentions
+             * @default null
+             */
+            mentions?: components["schemas"]["Mention"][] | null;
+            /**
+             * Events
+             * @default null
+             */
+            events?: components["schemas"]["Event"][] | null;
+            /**
+             * Relations
+             * @default null
+             */
+            relations?: components["schemas"]["Relation"][] | null;
+            /**
+             * Sentences
+             * @default null
+             */
+            sentences?: components["schemas"]["Span"][] | null;
+        } & {
+            [key: string]: unknown;
         };
         /** @description A request or a response that is no table's row. */
         DocumentPage: {
@@ -475,15 +923,67 @@ export interface components {
              * @enum {string}
              */
             split: "train" | "dev" | "evaluation";
-            /**
-             * Format: double
-             * @description From 0 to 1, or -1 until a model has read it.
-             */
-            uncertainty: number;
+            /** @description Why the queue has it where it is. */
+            reason: components["schemas"]["Translated"] | null;
             claimed_by: string | null;
             finished_by: string | null;
             comment_count: number;
             skip_count: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        EffortPoint: {
+            /** @description How many documents people had finished by then. */
+            finished: number;
+            is_evaluation: boolean;
+            /** Format: double */
+            corrections: number;
+            /** Format: double */
+            seconds: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        Error: {
+            document: string;
+            document_id: number | null;
+            measure: string;
+            gold: string | null;
+            predicted: string | null;
+            quotes: components["schemas"]["Quote"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        ErrorPage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["Error"][];
+        };
+        /** Event */
+        Event: {
+            /** Id */
+            id: string;
+            /** Type */
+            type: string;
+            /**
+             * Attributes
+             * @default null
+             */
+            attributes?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
+             * Confidence
+             * @default null
+             */
+            confidence?: number | null;
+            /** @default null */
+            trigger?: components["schemas"]["Span"] | null;
+            /**
+             * Arguments
+             * @default null
+             */
+            arguments?: components["schemas"]["Argument"][] | null;
+            /** @default null */
+            extent?: components["schemas"]["Span"] | null;
+        } & {
+            [key: string]: unknown;
         };
         /** EventType */
         EventType: {
@@ -509,6 +1009,20 @@ export interface components {
         Finished: {
             /** @description False if someone else finished first. */
             is_gold: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        Gold: {
+            train: number;
+            dev: number;
+            evaluation: number;
+            /** @description Near-copies of the evaluation set, which are not used. */
+            copies: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        History: {
+            scores: components["schemas"]["ScorePoint"][];
+            /** @description In a long project, each point is the mean of several. */
+            effort: components["schemas"]["EffortPoint"][];
         };
         /**
          * Item
@@ -641,10 +1155,15 @@ export interface components {
              * @description * `import` - import
              *     * `export` - export
              *     * `train` - train
+             *     * `retrain` - retrain
+             *     * `score` - score
              *     * `suggest` - suggest
+             *     * `preannotate` - preannotate
+             *     * `predict` - predict
+             *     * `check` - check
              * @enum {string}
              */
-            kind: "import" | "export" | "train" | "suggest";
+            kind: "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
             /**
              * @description * `queued` - queued
              *     * `running` - running
@@ -664,9 +1183,58 @@ export interface components {
             done: number;
             /** @description 0 if unknown. */
             total: number;
+            /** @description In this stage. */
+            seconds_left: number | null;
+            readonly is_automatic: boolean;
             summary: components["schemas"]["Translated"] | null;
             report_lines: number;
             has_output: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        JobDetail: {
+            id: number;
+            /**
+             * @description * `import` - import
+             *     * `export` - export
+             *     * `train` - train
+             *     * `retrain` - retrain
+             *     * `score` - score
+             *     * `suggest` - suggest
+             *     * `preannotate` - preannotate
+             *     * `predict` - predict
+             *     * `check` - check
+             * @enum {string}
+             */
+            kind: "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
+            /**
+             * @description * `queued` - queued
+             *     * `running` - running
+             *     * `done` - done
+             *     * `failed` - failed
+             *     * `cancelled` - cancelled
+             * @enum {string}
+             */
+            state: "queued" | "running" | "done" | "failed" | "cancelled";
+            /** @description The files, the format or the model. */
+            readonly subject: string[];
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            finished_at: string | null;
+            stage: components["schemas"]["Translated"] | null;
+            done: number;
+            /** @description 0 if unknown. */
+            total: number;
+            /** @description In this stage. */
+            seconds_left: number | null;
+            readonly is_automatic: boolean;
+            summary: components["schemas"]["Translated"] | null;
+            report_lines: number;
+            has_output: boolean;
+            log: components["schemas"]["LogLine"][];
+            curve: components["schemas"]["CurvePoint"][];
+            /** @description Of a prediction. */
+            result: components["schemas"]["Document"] | null;
         };
         JsonValue: unknown;
         /** LabelType */
@@ -688,6 +1256,65 @@ export interface components {
             guideline: components["schemas"]["Message"] | null;
         };
         /** @description A request or a response that is no table's row. */
+        LayersRequest: {
+            /** @description A version's number for each layer that the live model is not to serve. */
+            layers: {
+                [key: string]: number;
+            };
+        };
+        /** @description A request or a response that is no table's row. */
+        Learned: {
+            id: number;
+            name: string;
+            opening: string;
+            /** @description Its gold has been edited since. */
+            has_changed: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        LearnedPage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["Learned"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        Learning: {
+            /**
+             * @description * `all` - all
+             *     * `quick` - quick
+             *     * `off` - off
+             * @enum {string}
+             */
+            retraining: "all" | "quick" | "off";
+            /** @description No new model replaces the live one. */
+            is_held: boolean;
+            /**
+             * @description * `gain` - gain
+             *     * `random` - random
+             *     * `in-order` - in-order
+             *     * `least-confident` - least-confident
+             *     * `rare-label` - rare-label
+             * @enum {string}
+             */
+            strategy: "gain" | "random" | "in-order" | "least-confident" | "rare-label";
+            /** @description `KIND:ID`, such as `event:emergency`. */
+            rare_label: string;
+            /** @description A version's number for each layer that the live model is not to serve. */
+            layers: {
+                [key: string]: number;
+            };
+            gold: components["schemas"]["Gold"];
+            trainable: components["schemas"]["Trainable"][];
+            /** @description The versions that still have their weights. */
+            stored: components["schemas"]["Stored"][];
+            stored_bytes: number;
+            budget_bytes: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        LogLine: {
+            at: string;
+            text: components["schemas"]["Translated"];
+        };
+        /** @description A request or a response that is no table's row. */
         Member: {
             id: number;
             username: string;
@@ -698,6 +1325,36 @@ export interface components {
              */
             role: "manager" | "annotator";
         };
+        /** Mention */
+        Mention: {
+            /** Id */
+            id: string;
+            /** Type */
+            type: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Fragments
+             * @default null
+             */
+            fragments?: unknown[] | null;
+            /**
+             * Attributes
+             * @default null
+             */
+            attributes?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
+             * Confidence
+             * @default null
+             */
+            confidence?: number | null;
+        } & {
+            [key: string]: unknown;
+        };
         /** Message */
         Message: {
             /** En */
@@ -706,14 +1363,21 @@ export interface components {
             zh: string;
         };
         /** @description A request or a response that is no table's row. */
-        ModelVersion: {
-            number: number;
-            name: string;
-            trained_on: number;
-            evaluated_on: number;
-            scores: {
-                [key: string]: components["schemas"]["Score"];
-            };
+        Mistake: {
+            id: number;
+            document: string;
+            document_id: number;
+            item: components["schemas"]["Item"];
+            quotes: components["schemas"]["Quote"][];
+            /** @description Null if the model would delete it. */
+            instead: components["schemas"]["Item"] | null;
+            quotes_instead: components["schemas"]["Quote"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        MistakePage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["Mistake"][];
         };
         /** @description A request or a response that is no table's row. */
         NewCommentRequest: {
@@ -767,6 +1431,21 @@ export interface components {
             role: "manager" | "annotator";
         };
         /** @description A request or a response that is no table's row. */
+        NewPreannotationRequest: {
+            /** @description A version's number. Left out, the live model. */
+            model?: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        NewPredictionRequest: {
+            text: string;
+            /**
+             * Format: double
+             * @description In seconds.
+             * @default 30
+             */
+            wait?: number;
+        };
+        /** @description A request or a response that is no table's row. */
         NewProjectRequest: {
             name: string;
             /**
@@ -802,6 +1481,15 @@ export interface components {
              * @enum {string}
              */
             model: "joint" | "quick";
+            /** @description Those that are to differ from the defaults. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            /**
+             * @description Pre-annotate everything with it afterwards.
+             * @default false
+             */
+            then_preannotate?: boolean;
         };
         /** @description A request or a response that is no table's row. */
         NextDocument: {
@@ -817,7 +1505,20 @@ export interface components {
             after?: number;
         };
         /** @description A request or a response that is no table's row. */
+        Offshoot: {
+            readonly id: number;
+            name: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        OffshootRequest: {
+            name: string;
+        };
+        /** @description A request or a response that is no table's row. */
         OpenDocument: {
+            suggestions: components["schemas"]["Item"][];
+            runners_up: components["schemas"]["RunnersUp"];
+            /** @description It may have suggestions, but no model has read it yet. */
+            is_unread: boolean;
             id: number;
             name: string;
             text: string;
@@ -839,9 +1540,32 @@ export interface components {
             other_claimant: string | null;
             /** @description Null until the first save. */
             work: components["schemas"]["Work"] | null;
-            suggestions: components["schemas"]["Item"][];
-            runners_up: components["schemas"]["RunnersUp"];
+            /** @description Why the queue served it to the caller. */
+            reason: components["schemas"]["Translated"] | null;
             comments: components["schemas"]["Comment"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        PatchedSteeringRequest: {
+            /**
+             * @description * `all` - all
+             *     * `quick` - quick
+             *     * `off` - off
+             * @enum {string}
+             */
+            retraining?: "all" | "quick" | "off";
+            /** @description No new model replaces the live one. */
+            is_held?: boolean;
+            /**
+             * @description * `gain` - gain
+             *     * `random` - random
+             *     * `in-order` - in-order
+             *     * `least-confident` - least-confident
+             *     * `rare-label` - rare-label
+             * @enum {string}
+             */
+            strategy?: "gain" | "random" | "in-order" | "least-confident" | "rare-label";
+            /** @description `KIND:ID`, such as `event:emergency`. */
+            rare_label?: string;
         };
         /** @description A request or a response that is no table's row. */
         Project: {
@@ -855,7 +1579,7 @@ export interface components {
             role: "manager" | "annotator";
             counts: components["schemas"]["Counts"];
             schema: components["schemas"]["Schema"];
-            live_model: components["schemas"]["ModelVersion"] | null;
+            live_model: components["schemas"]["Version"] | null;
         };
         /** @description A request or a response that is no table's row. */
         ProjectSummary: {
@@ -868,6 +1592,42 @@ export interface components {
              */
             role: "manager" | "annotator";
             counts: components["schemas"]["Counts"];
+        };
+        /** Quote */
+        Quote: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Before */
+            before: string;
+            /** Words */
+            words: string;
+            /** After */
+            after: string;
+        };
+        /** Relation */
+        Relation: {
+            /**
+             * Attributes
+             * @default null
+             */
+            attributes?: {
+                [key: string]: components["schemas"]["JsonValue"];
+            } | null;
+            /**
+             * Confidence
+             * @default null
+             */
+            confidence?: number | null;
+            /** Type */
+            type: string;
+            /** Source */
+            source: string;
+            /** Target */
+            target: string;
+        } & {
+            [key: string]: unknown;
         };
         /** RelationType */
         RelationType: {
@@ -974,20 +1734,65 @@ export interface components {
             /** Attributes */
             attributes: components["schemas"]["Attribute"][];
         };
-        /** @description A request or a response that is no table's row. */
+        /**
+         * Score
+         * @description In percent, with the number of gold items behind it.
+         */
         Score: {
-            /** Format: double */
+            /** P */
             p: number;
-            /** Format: double */
+            /** R */
             r: number;
+            /** F1 */
+            f1: number;
+            /** Gold */
+            gold: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        ScorePoint: {
+            documents: number;
+            name: string;
             /** Format: double */
             f1: number;
-            gold: number;
+            has_too_few_scored: boolean;
         };
         /** @description A request or a response that is no table's row. */
         Session: {
             user: components["schemas"]["User"] | null;
             needs_first_admin: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        Setting: {
+            name: string;
+            description: components["schemas"]["Translated"];
+            /** @description Blank if it is unset. */
+            default: string;
+            /** @description Empty if it is typed. */
+            choices: string[];
+        };
+        /**
+         * Span
+         * @description Offsets count Unicode code points, end exclusive.
+         */
+        Span: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Fragments
+             * @default null
+             */
+            fragments?: unknown[] | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** @description A request or a response that is no table's row. */
+        Stored: {
+            number: number;
+            name: string;
+            layers: ("mentions" | "events" | "arguments" | "relations")[];
+            readonly is_small: boolean;
         };
         /** TagView */
         TagView: {
@@ -1027,6 +1832,16 @@ export interface components {
             };
         };
         /** @description A request or a response that is no table's row. */
+        Trainable: {
+            name: string;
+            purpose: components["schemas"]["Translated"];
+            /** @description Why this project cannot train it. */
+            obstacle: components["schemas"]["Translated"] | null;
+            /** @description Layers that it could give, but the gold does not cover. */
+            unlearned: ("mentions" | "events" | "arguments" | "relations")[];
+            settings: components["schemas"]["Setting"][];
+        };
+        /** @description A request or a response that is no table's row. */
         Translated: {
             en: string;
             zh: string;
@@ -1038,6 +1853,71 @@ export interface components {
             /** Format: date-time */
             date_joined: string;
             is_admin: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        Version: {
+            number: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            layers: ("mentions" | "events" | "arguments" | "relations")[];
+            has_weights: boolean;
+            trained_on: number;
+            evaluated_on: number;
+            has_too_few_scored: boolean;
+            scores: {
+                [key: string]: components["schemas"]["Score"];
+            };
+            /** @description The measures that stand for its layers. */
+            readonly headline: string[];
+            /**
+             * Format: double
+             * @description Over those measures.
+             */
+            mean_f1: number | null;
+        };
+        /** @description A request or a response that is no table's row. */
+        VersionDetail: {
+            number: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            layers: ("mentions" | "events" | "arguments" | "relations")[];
+            has_weights: boolean;
+            trained_on: number;
+            evaluated_on: number;
+            has_too_few_scored: boolean;
+            scores: {
+                [key: string]: components["schemas"]["Score"];
+            };
+            /** @description The measures that stand for its layers. */
+            readonly headline: string[];
+            /**
+             * Format: double
+             * @description Over those measures.
+             */
+            mean_f1: number | null;
+            readonly settings: {
+                [key: string]: string;
+            };
+            size: number;
+            verdict: components["schemas"]["Translated"] | null;
+            /** @description It has the log and the curves. */
+            job: number | null;
+            /** @description The version that it grew from. */
+            fresh_start: number | null;
+            /** @description It was trained in another project. */
+            is_copy: boolean;
+            /** @description Two versions' scores compare only if this is the same. */
+            evaluation_key: string;
+            /** @description Null until it is scored. */
+            breakdowns: components["schemas"]["Breakdown"][] | null;
+        };
+        /** @description A request or a response that is no table's row. */
+        VersionPage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["Version"][];
         };
         /** @description A request or a response that is no table's row. */
         Work: {
@@ -1139,6 +2019,27 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+        };
+    };
+    projects_checks_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
         };
@@ -1322,6 +2223,28 @@ export interface operations {
             };
         };
     };
+    projects_documents_suggestions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Awaited"];
+                };
+            };
+        };
+    };
     projects_documents_tags_create: {
         parameters: {
             query?: never;
@@ -1419,6 +2342,28 @@ export interface operations {
             };
         };
     };
+    projects_jobs_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobDetail"];
+                };
+            };
+        };
+    };
     projects_jobs_cancel_create: {
         parameters: {
             query?: never;
@@ -1481,6 +2426,118 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Translated"][];
                 };
+            };
+        };
+    };
+    projects_jobs_retry_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_learning_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Learning"];
+                };
+            };
+        };
+    };
+    projects_learning_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedSteeringRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    projects_learning_history_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+        };
+    };
+    projects_learning_layers_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LayersRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -1551,6 +2608,242 @@ export interface operations {
             };
         };
     };
+    projects_mistakes_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MistakePage"];
+                };
+            };
+        };
+    };
+    projects_mistakes_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                mistake_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DecisionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    projects_models_list: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionPage"];
+                };
+            };
+        };
+    };
+    projects_models_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VersionDetail"];
+                };
+            };
+        };
+    };
+    projects_models_errors_retrieve: {
+        parameters: {
+            query?: {
+                /** @description A label, or blank for none. */
+                gold?: string;
+                measure?: string;
+                page?: number;
+                predicted?: string;
+            };
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorPage"];
+                };
+            };
+        };
+    };
+    projects_models_gold_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LearnedPage"];
+                };
+            };
+        };
+    };
+    projects_models_projects_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OffshootRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Offshoot"];
+                };
+            };
+        };
+    };
+    projects_models_promote_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    projects_models_score_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_models_weights_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+        };
+    };
     projects_next_create: {
         parameters: {
             query?: never;
@@ -1572,6 +2865,64 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NextDocument"];
+                };
+            };
+        };
+    };
+    projects_preannotations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewPreannotationRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_predictions_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPredictionRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
                 };
             };
         };

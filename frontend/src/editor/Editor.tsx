@@ -22,25 +22,28 @@ import { RelationTable } from "./panels/RelationTable";
 import { Tabs, TABS, type Tab } from "./panels/Tabs";
 import { TagGrid } from "./panels/TagGrid";
 import { useComments } from "./panels/useComments";
+import { placeInAddress } from "./placeInAddress";
 import type { Opened } from "./saving/open";
 import { SkipDialog } from "./SkipDialog";
 import { EventTable } from "./table/EventTable";
 import { TextView } from "./text/TextView";
 import { useDisplay } from "./useDisplay";
 import { useFinish } from "./useFinish";
+import { useLateSuggestions } from "./useLateSuggestions";
 import { useRunnerUpLevel } from "./useRunnerUpLevel";
 import { flag } from "./views";
 
 const Graph = lazy(() => import("./panels/Graph"));
 
-export function Editor({ user, project, document, store }: Opened & { user: User; project: Project }) {
+export function Editor({ user, project, document: opened, store }: Opened & { user: User; project: Project }) {
+  const [document, late] = useLateSuggestions(project.id, opened, store);
   const { annotation, status, revision, canUndo, canRedo } = useSyncExternalStore(store.subscribe, store.getState);
   const [tab, setTab] = useState<Tab>("events");
   const [preview, setPreview] = useState<Preview>();
   const [dialog, setDialog] = useState<"keys" | "skip">();
   const runnersUp = useRunnerUpLevel();
   const display = useDisplay(project.schema, document, preview?.annotation ?? annotation, runnersUp.leastConfidence);
-  const hand = useHand(display);
+  const hand = useHand(display, placeInAddress);
   const save = (change: Change) => (preview ? announce(t.history.readOnly, 6) : store.edit(change));
   const views = { display, hand, commands: new Commands(display, hand, save) };
   const comments = useComments(project.id, document);
@@ -161,7 +164,11 @@ export function Editor({ user, project, document, store }: Opened & { user: User
           </section>
         </div>
       </main>
-      <Footer runnersUp={document.runners_up.spans.length ? runnersUp : undefined} showKeys={() => setDialog("keys")} />
+      <Footer
+        late={late}
+        runnersUp={document.runners_up.spans.length ? runnersUp : undefined}
+        showKeys={() => setDialog("keys")}
+      />
       {drag && <DragOverlay drag={drag} />}
       {dialog === "keys" && <KeySheet onClose={() => setDialog(undefined)} />}
       {dialog === "skip" && (

@@ -1,12 +1,14 @@
 import { t } from "../i18n";
+import type { Late } from "./useLateSuggestions";
 import { MAX_LEVEL, type useRunnerUpLevel } from "./useRunnerUpLevel";
 
 interface FooterProps {
   runnersUp: ReturnType<typeof useRunnerUpLevel> | undefined;
   showKeys: () => void;
+  late: Late;
 }
 
-export function Footer({ runnersUp, showKeys }: FooterProps) {
+export function Footer({ runnersUp, showKeys, late }: FooterProps) {
   return (
     <footer>
       {(["own", "suggested", "unsure"] as const).map((standing) => (
@@ -27,7 +29,18 @@ export function Footer({ runnersUp, showKeys }: FooterProps) {
           />
         </label>
       )}
-      <small>{t.editor.keys}</small>
+      {late.isComing || late.show ? (
+        <small className="late" aria-live="polite">
+          {late.show ? t.editor.come : t.editor.coming}{" "}
+          {late.show && (
+            <button className="primary" onClick={late.show}>
+              {t.editor.showThem}
+            </button>
+          )}
+        </small>
+      ) : (
+        <small>{t.editor.keys}</small>
+      )}
       <button className="quiet" onClick={showKeys}>
         {t.help.title} <kbd aria-hidden>?</kbd>
       </button>

@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 
 import type { OpenDocument, Project } from "../api/types";
-import { t } from "../i18n";
+import { say, t } from "../i18n";
 import { spanChoices } from "./model/rules";
 
 /** What stands above the text: anything special about this document, and its title. */
@@ -15,6 +15,7 @@ export function Heading({ project, document }: { project: Project; document: Ope
           {banner} {document.has_other_own_work && <Link href="?own">{t.editor.showOwn}</Link>}
         </p>
       )}
+      {document.reason && !banner && <small className="reason">{t.editor.why + say(document.reason)}</small>}
       <h1 className={typeof title === "string" ? undefined : "unseen"}>
         {typeof title === "string" ? title : document.name}
       </h1>

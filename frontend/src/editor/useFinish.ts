@@ -15,7 +15,8 @@ import { useUnseen } from "./useUnseen";
 
 const PAUSE_MS = 600;
 const LOAD_AHEAD_AFTER_MS = 200;
-const LOAD_AGAIN_EVERY_MS = 5 * 60_000;
+// Often enough for the next document to have the suggestions of the model that learned from the last.
+const LOAD_AGAIN_EVERY_MS = 20_000;
 
 interface Finishing extends Opened {
   user: User;
@@ -31,8 +32,13 @@ export function useFinish({ user, project, document, store, sheet, panes, reveal
   const openNext = useOpenNext(project);
   const [, navigate] = useLocation();
   const [hasAskedIfEmpty, setAskedIfEmpty] = useState(false);
-  // A pause follows the opening of a document and each question. An edit ends it.
+  // A pause follows the opening of a document, late suggestions and each question. An edit ends it.
   const [pausedOn, pauseOn] = useState<Sheet | undefined>(sheet);
+  const [known, setKnown] = useState(document);
+  if (known !== document) {
+    setKnown(document);
+    pauseOn(sheet);
+  }
   useEffect(() => {
     const timer = setTimeout(() => pauseOn(undefined), PAUSE_MS);
     return () => clearTimeout(timer);

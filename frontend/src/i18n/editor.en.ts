@@ -69,6 +69,10 @@ export const editor = {
     notGold: "Someone else finished that document first. Theirs is the gold, and your work is kept beside it.",
     evaluation:
       "This document is in the evaluation set. It has no suggestions, so that models are scored on labels that they had no part in.",
+    why: "Why this document: ",
+    coming: "A model is at work on suggestions. You can start without them.",
+    come: "Suggestions are ready.",
+    showThem: "Show them",
     gold: "This document is gold. An edit changes the gold at once.",
     claimed: (name: string) => `${name} is working on this document. Whoever finishes first makes the gold.`,
     outdone: "Someone else finished this document first. This is your own work on it, which is not the gold.",

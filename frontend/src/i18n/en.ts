@@ -1,5 +1,6 @@
 import { count } from "./counting";
 import { editor } from "./editor.en";
+import { models } from "./models.en";
 
 export const en = {
   otherLanguage: "中文",
@@ -47,8 +48,7 @@ export const en = {
     ownStates: { unfinished: "My drafts", gold: "Finished" },
     search: "Search",
     document: "Document",
-    uncertainty: "Uncertainty",
-    uncertaintyHint: "The share of its suggestions that the model expects to be wrong. The highest is served first.",
+    reason: "Why it is here in the queue",
     finishedBy: "Finished by",
     imported: "Imported",
     evaluation: "Evaluation set",
@@ -60,7 +60,24 @@ export const en = {
     next: "Next",
   },
   jobs: {
-    kinds: { import: "Import", export: "Export", train: "Training", suggest: "Pre-annotation" },
+    kinds: {
+      import: "Import",
+      export: "Export",
+      train: "Training",
+      retrain: "Retraining",
+      score: "Scoring",
+      suggest: "Suggestions",
+      preannotate: "Pre-annotation",
+      predict: "Prediction",
+      check: "Check of the gold",
+    },
+    automatic: "automatic",
+    left: (seconds: number) =>
+      seconds < 90
+        ? `${seconds} s left`
+        : seconds < 5400
+          ? `${Math.round(seconds / 60)} min left`
+          : `${(seconds / 3600).toFixed(1)} h left`,
     states: {
       queued: "Waiting for a worker",
       running: "Running",
@@ -90,14 +107,9 @@ export const en = {
   },
   model: {
     title: "Model",
-    train: "Train",
-    which: "Model to train",
-    names: { joint: "joint (more accurate)", quick: "quick (trains sooner)" },
-    none: "No model yet. Train one on your gold, and it pre-annotates the rest. It also retrains by itself as documents are finished.",
+    none: "No model yet. One is trained as soon as the first document is finished, and learns from each one after it.",
     live: (number: number, name: string, n: number) => `Model ${number} (${name}), trained on ${count(n, "document")}.`,
-    measures: { trigger: "Triggers", mention: "Mentions", argument: "Arguments", causal: "Causal" },
     scoredOn: (n: number) => `F1 on the ${count(n, "document")} of the evaluation set.`,
-    heldOut: "The rest of the gold is kept back, to tune and score it.",
     tooFew: "That is too few to rely on.",
     unscored: "It has no score, since no document of the evaluation set is gold yet.",
   },
@@ -115,5 +127,6 @@ export const en = {
     add: "Add",
     remove: (name: string) => `Remove ${name}`,
   },
+  models,
   ...editor,
 };

@@ -1,5 +1,6 @@
 import { number } from "./counting";
 import { editor } from "./editor.zh";
+import { models } from "./models.zh";
 import type { en } from "./en";
 
 export const zh: typeof en = {
@@ -48,8 +49,7 @@ export const zh: typeof en = {
     ownStates: { unfinished: "我的草稿", gold: "已完成" },
     search: "搜索名称和正文",
     document: "文档",
-    uncertainty: "不确定度",
-    uncertaintyHint: "模型预计其建议中出错的比例，最高的优先分配。",
+    reason: "排在此处的原因",
     finishedBy: "完成人",
     imported: "导入",
     evaluation: "评测集",
@@ -61,7 +61,24 @@ export const zh: typeof en = {
     next: "下一页",
   },
   jobs: {
-    kinds: { import: "导入", export: "导出", train: "训练", suggest: "预标注" },
+    kinds: {
+      import: "导入",
+      export: "导出",
+      train: "训练",
+      retrain: "重新训练",
+      score: "评分",
+      suggest: "生成建议",
+      preannotate: "预标注",
+      predict: "预测",
+      check: "检查金标",
+    },
+    automatic: "自动",
+    left: (seconds) =>
+      seconds < 90
+        ? `剩余 ${seconds} 秒`
+        : seconds < 5400
+          ? `剩余 ${Math.round(seconds / 60)} 分钟`
+          : `剩余 ${(seconds / 3600).toFixed(1)} 小时`,
     states: { queued: "等待工作进程", running: "进行中", done: "已完成", failed: "失败", cancelled: "已取消" },
     files: (n) => `${number(n)} 个文件`,
     report: (n) => `报告（${number(n)} 条）`,
@@ -80,14 +97,9 @@ export const zh: typeof en = {
   },
   model: {
     title: "模型",
-    train: "训练",
-    which: "要训练的模型",
-    names: { joint: "joint（更准确）", quick: "quick（训练快）" },
-    none: "还没有模型。用金标训练后，它会预标注其余文档；每完成几篇文档，还会自动重新训练。",
+    none: "还没有模型。完成第一篇文档后会自动训练，此后每完成一篇都会继续学习。",
     live: (version, name, n) => `模型 ${version}（${name}），学习了 ${number(n)} 篇文档。`,
-    measures: { trigger: "触发词", mention: "要素", argument: "论元", causal: "因果" },
     scoredOn: (n) => `评测集 ${number(n)} 篇文档上的 F1。`,
-    heldOut: "其余金标留作调参和评测，不参与训练。",
     tooFew: "文档太少，分数仅供参考。",
     unscored: "评测集中还没有金标，因此暂无分数。",
   },
@@ -105,5 +117,6 @@ export const zh: typeof en = {
     add: "添加",
     remove: (name) => `移除 ${name}`,
   },
+  models,
   ...editor,
 };

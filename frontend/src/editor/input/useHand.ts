@@ -23,8 +23,8 @@ export interface Held extends Omit<Pointed, "row"> {
 
 export type Hand = ReturnType<typeof useHand>;
 
-export function useHand(display: Display) {
-  const [held, setHeld] = useState<Held>({});
+export function useHand(display: Display, atFirst: (display: Display) => Held) {
+  const [held, setHeld] = useState(() => atFirst(display));
   const [pointed, setPointed] = useState<Pointed>({});
   const find = (id: string | undefined) => display.item(id) ?? display.runnerUp(id);
   const spanOf = (item: Item | undefined) => (item && isLink(item) ? display.item(item.source) : item);

@@ -12,6 +12,8 @@ const FRESH_FOR_MS = 15 * 60_000;
 let ahead: { user: number; after: number; opened: Opened; loadedAt: number } | undefined;
 let finishing: Promise<unknown> = Promise.resolve();
 
+export const allFinished = () => finishing;
+
 export async function loadAhead(user: User, project: number, after: number): Promise<void> {
   await finishing; // or the queue would offer that document again
   const { document } = await answer(

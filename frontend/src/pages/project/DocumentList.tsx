@@ -4,8 +4,9 @@ import { Link, useSearchParams } from "wouter";
 import { answer, api } from "../../api/client";
 import type { components } from "../../api/schema";
 import type { Project } from "../../api/types";
+import { Pager } from "../../components/Pager";
 import { Unready } from "../../components/Unready";
-import { t } from "../../i18n";
+import { say, t } from "../../i18n";
 
 type Row = components["schemas"]["DocumentRow"];
 
@@ -61,9 +62,7 @@ export function DocumentList({ project }: { project: Project }) {
           <thead>
             <tr>
               <th>{t.documents.document}</th>
-              <th title={isGold ? undefined : t.documents.uncertaintyHint}>
-                {isGold ? t.documents.finishedBy : t.documents.uncertainty}
-              </th>
+              <th>{isGold ? t.documents.finishedBy : t.documents.reason}</th>
             </tr>
           </thead>
           <tbody>
@@ -73,23 +72,12 @@ export function DocumentList({ project }: { project: Project }) {
           </tbody>
         </table>
       )}
-      {list.data && (list.data.pages > 1 || query.page > 1) && (
-        <div className="pager">
-          <button disabled={query.page === 1} onClick={() => choose({ ...query, page: query.page - 1 })}>
-            {t.documents.previous}
-          </button>
-          {query.page} / {list.data.pages}
-          <button disabled={query.page >= list.data.pages} onClick={() => choose({ ...query, page: query.page + 1 })}>
-            {t.documents.next}
-          </button>
-        </div>
-      )}
+      <Pager page={query.page} pages={list.data?.pages} turn={(page) => choose({ ...query, page })} />
     </section>
   );
 }
 
 function DocumentRow({ project, row, isGold }: { project: number; row: Row; isGold: boolean }) {
-  const uncertainty = row.uncertainty < 0 ? "–" : `${(row.uncertainty * 100).toFixed(1)}%`;
   return (
     <tr>
       <td>
@@ -100,7 +88,7 @@ function DocumentRow({ project, row, isGold }: { project: number; row: Row; isGo
         {row.comment_count > 0 && <span className="badge">{t.comments.count(row.comment_count)}</span>}
         <small>{row.opening}</small>
       </td>
-      <td>{isGold ? (row.finished_by ?? t.documents.imported) : uncertainty}</td>
+      <td>{isGold ? (row.finished_by ?? t.documents.imported) : row.reason && say(row.reason)}</td>
     </tr>
   );
 }

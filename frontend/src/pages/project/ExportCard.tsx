@@ -6,8 +6,8 @@ import type { Job } from "../../api/types";
 import { Form, Options } from "../../components/Form";
 import { Problem } from "../../components/Problem";
 import { t } from "../../i18n";
-import { JobRows } from "./JobRows";
-import { refreshJobs } from "./useJobs";
+import { JobRows } from "../../components/JobRows";
+import { refreshJobs } from "../../api/jobs";
 
 type NewExport = components["schemas"]["NewExportRequest"];
 
@@ -27,7 +27,7 @@ export function ExportCard({ project, jobs }: { project: number; jobs: Job[] }) 
         <button disabled={start.isPending}>{t.export.start}</button>
       </Form>
       <Problem error={start.error} />
-      <JobRows project={project} jobs={jobs} kind="export" newest={3} />
+      <JobRows project={project} jobs={jobs} kinds={["export"]} newest={3} />
     </section>
   );
 }

@@ -7,8 +7,8 @@ import { Options } from "../../components/Form";
 import { Problem } from "../../components/Problem";
 import { ProgressBar } from "../../components/ProgressBar";
 import { t } from "../../i18n";
-import { JobRows } from "./JobRows";
-import { refreshJobs } from "./useJobs";
+import { JobRows } from "../../components/JobRows";
+import { refreshJobs } from "../../api/jobs";
 
 export function ImportCard({ project, jobs }: { project: number; jobs: Job[] }) {
   const options = useRef<HTMLFormElement>(null);
@@ -63,7 +63,7 @@ export function ImportCard({ project, jobs }: { project: number; jobs: Job[] }) 
       </details>
       {send.isPending && <ProgressBar label={t.import.uploading} share={sent} />}
       <Problem error={send.error} />
-      <JobRows project={project} jobs={jobs} kind="import" newest={5} />
+      <JobRows project={project} jobs={jobs} kinds={["import"]} newest={5} />
     </section>
   );
 }

@@ -9,7 +9,7 @@ import { ExportCard } from "./ExportCard";
 import { ImportCard } from "./ImportCard";
 import { MembersCard } from "./MembersCard";
 import { ModelCard } from "./ModelCard";
-import { useJobs } from "./useJobs";
+import { useJobs } from "../../api/jobs";
 
 export function ProjectPage({ user, id }: { user: User; id: number }) {
   const project = useProject(id);

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 
-import { answer, api, inProject, queries } from "../../api/client";
-import type { Job } from "../../api/types";
+import { answer, api, inProject, queries } from "./client";
+import type { Job } from "./types";
 
 const BUSY_POLL_MS = 500;
 const IDLE_POLL_MS = 3000;
@@ -19,7 +19,9 @@ export function useJobs(project: number, enabled: boolean): { jobs: Job[]; error
     refetchInterval: ({ state }) => (state.data?.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
     enabled,
   });
-  const results = jobs.map((job) => `${job.id}:${job.state}:${job.kind === "suggest" ? job.done : ""}`).join();
+  const results = jobs
+    .map((job) => `${job.id}:${job.state}:${job.kind === "suggest" || job.kind === "preannotate" ? job.done : ""}`)
+    .join();
   useEffect(() => {
     if (results) void queries.invalidateQueries({ queryKey: ["project", project] });
   }, [project, results]);

@@ -1,10 +1,15 @@
 """Which documents models learn from, are tuned on, and are scored on."""
 
 import hashlib
-
-from annotate.models import Split
+from enum import StrEnum
 
 EVALUATION_CAP = 200
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    DEV = "dev"
+    EVALUATION = "evaluation"
 
 
 def hash_text(text: str) -> str:

@@ -1,29 +1,35 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
 
-import { answer, api, inJob } from "../../api/client";
-import type { Job } from "../../api/types";
-import { ProgressBar } from "../../components/ProgressBar";
-import { Unready } from "../../components/Unready";
-import { say, t } from "../../i18n";
-import { isActive, refreshJobs } from "./useJobs";
+import { answer, api, inJob } from "../api/client";
+import { useProjectAction } from "../api/models";
+import type { Job } from "../api/types";
+import { Problem } from "./Problem";
+import { ProgressBar } from "./ProgressBar";
+import { Unready } from "./Unready";
+import { say, t } from "../i18n";
+import { isActive } from "../api/jobs";
 
 interface JobProps {
   project: number;
   job: Job;
 }
 
-function JobRow({ project, job }: JobProps) {
-  const cancel = useMutation({
-    mutationFn: () => answer(api.POST("/api/projects/{project_id}/jobs/{job_id}/cancel", inJob(project, job.id))),
-    onSettled: () => refreshJobs(project),
-  });
+function JobRow({ project, job, children }: JobProps & { children: ReactNode }) {
+  const where = inJob(project, job.id);
+  const cancel = useProjectAction(project, () => api.POST("/api/projects/{project_id}/jobs/{job_id}/cancel", where));
+  const retry = useProjectAction(project, () => api.POST("/api/projects/{project_id}/jobs/{job_id}/retry", where));
+  const mayRetry = (job.state === "failed" || job.state === "cancelled") && job.kind !== "import";
   const subject = job.subject.length > 1 ? t.jobs.files(job.subject.length) : job.subject[0];
   const isRunning = job.state === "running";
   return (
     <article className="job" data-kind={job.kind} data-state={job.state}>
       <div className="spread">
-        <strong>{[t.jobs.kinds[job.kind], subject].filter(Boolean).join(" · ")}</strong>
+        <strong>
+          {[t.jobs.kinds[job.kind], subject, job.kind === "train" && job.is_automatic && t.jobs.automatic]
+            .filter(Boolean)
+            .join(" · ")}
+        </strong>
         {isActive(job) ? (
           <button className="quiet" onClick={() => cancel.mutate()}>
             {t.cancel}
@@ -36,9 +42,17 @@ function JobRow({ project, job }: JobProps) {
         <ProgressBar
           label={isRunning && job.stage ? say(job.stage) : t.jobs.states[job.state]}
           share={isRunning && job.total ? job.done / job.total : undefined}
+          secondsLeft={isRunning ? job.seconds_left : null}
         />
       )}
       {job.summary && <p>{say(job.summary)}</p>}
+      {mayRetry && (
+        <button className="button" disabled={retry.isPending} onClick={() => retry.mutate()}>
+          {t.retry}
+        </button>
+      )}
+      <Problem error={retry.error} />
+      {children}
       {job.has_output && (
         <a className="button" href={`/api/projects/${project}/jobs/${job.id}/output`} download>
           {t.jobs.download}
@@ -73,20 +87,23 @@ function JobReport({ project, job }: JobProps) {
   );
 }
 
-/** The jobs of one kind that are still going, and the newest few in any case. */
-export function JobRows({
-  project,
-  jobs,
-  kind,
-  newest = 1,
-}: {
+interface JobRowsProps {
   project: number;
   jobs: Job[];
-  kind: Job["kind"];
+  kinds: Job["kind"][];
   newest?: number;
-}) {
+  /** More to show of each. */
+  children?: (job: Job) => ReactNode;
+}
+
+/** The jobs of these kinds that are still going, and the newest few in any case. */
+export function JobRows({ project, jobs, kinds, newest = 1, children }: JobRowsProps) {
   return jobs
-    .filter((job) => job.kind === kind)
+    .filter((job) => kinds.includes(job.kind))
     .filter((job, rank) => rank < newest || isActive(job))
-    .map((job) => <JobRow key={job.id} project={project} job={job} />);
+    .map((job) => (
+      <JobRow key={job.id} project={project} job={job}>
+        {children?.(job)}
+      </JobRow>
+    ));
 }

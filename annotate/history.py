@@ -1,0 +1,54 @@
+"""How a project's scores and its people's effort have gone, in few enough points to plot."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import mean
+
+from django.db.models import Max
+
+from annotate import selectors
+from annotate.models import Project
+from eventx.splits import Split
+
+MOST_POINTS = 100
+
+
+@dataclass(frozen=True)
+class ScorePoint:
+    documents: int
+    name: str
+    f1: float
+    has_too_few_scored: bool
+
+
+@dataclass(frozen=True)
+class EffortPoint:
+    finished: int
+    is_evaluation: bool
+    corrections: float
+    seconds: float
+
+
+def scores(project: Project) -> list[ScorePoint]:
+    """For each model, the last version in each stretch of sizes."""
+    scored = project.model_versions.filter(evaluated_on__gt=0, origin=None)
+    width = 1 + scored.aggregate(most=Max("trained_on", default=0))["most"] // MOST_POINTS
+    sizes = scored.order_by("number").values_list("id", "name", "trained_on")
+    last = {(name, documents // width): id for id, name, documents in sizes}
+    return [
+        ScorePoint(own.trained_on, own.name, own.mean_f1 or 0, own.has_too_few_scored)
+        for own in scored.filter(id__in=last.values()).order_by("trained_on")
+    ]
+
+
+def effort(project: Project) -> list[EffortPoint]:
+    """The evaluation set is apart, since it shows what a document costs with no suggestions."""
+    by_people = selectors.gold(project).filter(gold__annotator__isnull=False).order_by("gold__finished_at")
+    rows = list(by_people.values_list("split", "gold__corrections", "gold__active_seconds"))
+    width, points = 1 + len(rows) // MOST_POINTS, []
+    for start in range(0, len(rows), width):
+        stretch = sorted((split == Split.EVALUATION, *costs) for split, *costs in rows[start : start + width])
+        for is_evaluation, group in groupby(stretch, lambda row: row[0]):
+            _, corrections, seconds = zip(*group, strict=True)
+            points.append(EffortPoint(start + len(stretch), is_evaluation, mean(corrections), mean(seconds)))
+    return points

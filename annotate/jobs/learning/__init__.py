@@ -1,0 +1,1 @@
+"""The jobs that train models and use them."""

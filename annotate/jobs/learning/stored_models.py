@@ -1,0 +1,98 @@
+"""Trained models in the site's storage."""
+
+import shutil
+import zipfile
+from functools import lru_cache
+from tempfile import TemporaryFile
+from typing import IO
+from uuid import uuid4
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from annotate.jobs.queueing import ACTIVE
+from annotate.jobs.stored_files import delete_folder, fetch, scratch_folder, store
+from annotate.models import ModelVersion, Project, Scorecard
+from modeling import load_model
+from modeling.interface import Model
+
+MODELS_KEPT_LOADED = 3
+
+
+def store_model(model: Model) -> tuple[str, int]:
+    """Its folder, and its size in bytes."""
+    stored_folder = _new_folder()
+    with scratch_folder() as folder:
+        model.save(folder)
+        for file in folder.iterdir():
+            store(file, f"{stored_folder}/{file.name}")
+        return stored_folder, sum(file.stat().st_size for file in folder.iterdir())
+
+
+def fetch_model(version: ModelVersion) -> Model:
+    """A copy of its own, to train further."""
+    return _load(version.folder)
+
+
+def loaded_model(version: ModelVersion) -> Model:
+    """To predict with. A worker keeps it for the next job, since an encoder takes seconds to load."""
+    return _load_once(version.folder)
+
+
+def copy_files(version: ModelVersion) -> str:
+    folder = _new_folder()
+    for name in _files(version.folder):
+        with default_storage.open(f"{version.folder}/{name}") as file:
+            default_storage.save(f"{folder}/{name}", file)
+    return folder
+
+
+def zip_files(version: ModelVersion) -> IO[bytes]:
+    packed = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in _files(version.folder):
+            with default_storage.open(f"{version.folder}/{name}") as file, archive.open(name, "w") as member:
+                shutil.copyfileobj(file, member)
+    packed.seek(0)
+    return packed
+
+
+def prune_models(project: Project) -> None:
+    """Automatic retrainings go first, the oldest first. What serves or is in use stays, and so does the newest."""
+    with transaction.atomic():
+        project = Project.objects.select_for_update().get(id=project.id)
+        stored = list(project.model_versions.exclude(folder="").select_related("job").order_by("number"))
+        excess = sum(version.size for version in stored) - settings.MODEL_BYTES_PER_PROJECT
+        needed = {project.live_model_id, *project.servings.values_list("model", flat=True)}
+        asked_for = {
+            own.get("version") for own in project.jobs.filter(state__in=ACTIVE).values_list("parameters", flat=True)
+        }
+        pruned = []
+        for version in sorted(stored[:-1], key=lambda own: not own.job or own.job.kind != own.job.Kind.RETRAIN):
+            is_being_scored = version.job and version.job.state in ACTIVE
+            if excess > 0 and not (version.id in needed or version.number in asked_for or is_being_scored):
+                pruned.append(version)
+                excess -= version.size
+        ModelVersion.objects.filter(id__in=[version.id for version in pruned]).update(folder="", dev_edits={})
+        Scorecard.objects.filter(model__in=pruned).update(errors=[])
+    for version in pruned:
+        delete_folder(version.folder)
+
+
+def _new_folder() -> str:
+    return f"models/{uuid4().hex}"
+
+
+def _files(folder: str) -> list[str]:
+    return default_storage.listdir(folder)[1]
+
+
+def _load(stored_folder: str) -> Model:
+    with scratch_folder() as folder:
+        for name in _files(stored_folder):
+            fetch(f"{stored_folder}/{name}", folder / name)
+        return load_model(folder)
+
+
+_load_once = lru_cache(MODELS_KEPT_LOADED)(_load)

@@ -1,0 +1,82 @@
+"""Train a model from the start on a project's gold."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from django.db.models import QuerySet
+
+from annotate import selectors
+from annotate.errors import ConflictError
+from annotate.jobs.attempt import Attempt
+from annotate.jobs.learning.copies import mark_copies
+from annotate.jobs.learning.promotion import consider_promoting
+from annotate.jobs.learning.scoring import score_version
+from annotate.jobs.learning.stored_models import prune_models
+from annotate.jobs.learning.versions import record_version, version_made_by
+from annotate.models import Document, Job, ModelVersion
+from annotate.services.learning import start_retraining
+from annotate.services.training import start_preannotating
+from eventx.messages import EventXError, Message
+from eventx.near_copies import CopyFinder
+from eventx.schema import Schema
+from eventx.splits import Split
+from modeling import train_model
+from modeling.registry import parse_settings
+
+UNLABELLED_TO_CHOOSE_FROM = 10_000
+ALL_COPIES = Message(
+    "All the gold to train on nearly copies documents of the evaluation set, so none of it may be used.",
+    "可用于训练的金标都与评测集文档近乎重复，因此不能使用。",
+)
+
+
+def train(attempt: Attempt) -> None:
+    project, parameters = attempt.project, attempt.job.parameters
+    if not (version := version_made_by(attempt)):
+        mark_copies(attempt)
+        version = train_afresh(
+            attempt, parameters["model"], parameters["settings"], gold_at_start(attempt, Split.TRAIN)
+        )
+    verdict = consider_promoting(attempt, version)
+    score_version(attempt, version)
+    with attempt.writing():
+        attempt.end(Job.State.DONE, verdict)
+        if parameters["then_preannotate"]:
+            with suppress(ConflictError):
+                start_preannotating(project=project, version=version, by=attempt.job.created_by)
+        if selectors.gold(project).filter(gold__finished_at__gt=attempt.job.started_at).exists():
+            start_retraining(project=project)
+    prune_models(project)
+
+
+def gold_at_start(attempt: Attempt, split: Split) -> QuerySet[Document]:
+    """A second attempt must see what the first did, to find its checkpoint."""
+    usable = selectors.for_models(attempt.project, split).filter(copies_evaluation=False)
+    return usable.filter(gold__finished_at__lte=attempt.job.started_at)
+
+
+def train_afresh(attempt: Attempt, name: str, values: Mapping[str, object], gold: QuerySet[Document]) -> ModelVersion:
+    project, settings = attempt.project, parse_settings(name, values)
+    schema_version = project.schema_versions.latest("id")
+    if not (rows := list(selectors.with_gold(gold))):
+        raise EventXError(ALL_COPIES)
+    documents = [row.labelled() for row in rows]
+    if settings.learns_from_unlabelled:
+        documents += [row.unlabelled() for row in _unlabelled_at_start(attempt)]
+    model = train_model(
+        name,
+        documents,
+        list(selectors.labelled(gold_at_start(attempt, Split.DEV))),
+        schema=Schema.model_validate(schema_version.definition),
+        settings=values,
+        progress=attempt.progress,
+    )
+    return record_version(attempt, model, rows, name=name, settings=settings, schema_version=schema_version)
+
+
+def _unlabelled_at_start(attempt: Attempt) -> list[Document]:
+    documents = selectors.documents(attempt.project)
+    waiting = documents.filter(split=Split.TRAIN).exclude(gold__finished_at__lte=attempt.job.started_at)
+    evaluation = CopyFinder(dict(documents.filter(split=Split.EVALUATION).values_list("id", "text")))
+    sample = waiting.order_by("text_hash")[:UNLABELLED_TO_CHOOSE_FROM]
+    return [document for document in sample if not evaluation.copies_of(document.text)]

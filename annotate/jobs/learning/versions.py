@@ -1,0 +1,48 @@
+"""Record a trained model as a version of its project, with the gold that it learned from."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max
+
+from annotate.jobs.attempt import Attempt
+from annotate.jobs.learning.stored_models import store_model
+from annotate.models import Document, Learned, ModelVersion, Project, SchemaVersion
+from modeling.interface import Model
+from modeling.settings import Settings
+
+
+def version_made_by(attempt: Attempt) -> ModelVersion | None:
+    """By an earlier attempt at this job, whose training need not be done again."""
+    return ModelVersion.objects.filter(job=attempt.job).first()
+
+
+def record_version(
+    attempt: Attempt,
+    model: Model,
+    gold: Sequence[Document],
+    *,
+    name: str,
+    settings: Settings,
+    schema_version: SchemaVersion,
+    grown_from: ModelVersion | None = None,
+) -> ModelVersion:
+    project, (folder, size) = attempt.project, store_model(model)
+    with attempt.writing():
+        Project.objects.select_for_update().get(id=project.id)
+        version = project.model_versions.create(
+            number=project.model_versions.aggregate(last=Max("number", default=0))["last"] + 1,
+            name=name,
+            settings=settings.model_dump(mode="json"),
+            layers=model.layers,
+            schema_version=schema_version,
+            job=attempt.job,
+            fresh_start=grown_from and (grown_from.fresh_start or grown_from),
+            folder=folder,
+            size=size,
+            trained_on=0,
+        )
+        works = [document.gold for document in gold if document.gold]
+        Learned.objects.bulk_create(Learned(model=version, work=work, revision=work.revision) for work in works)
+        version.trained_on = version.learned().values("work__document").distinct().count()
+        version.save(update_fields=["trained_on"])
+    return version

@@ -1,0 +1,1 @@
+"""What active learning saves."""

@@ -1,0 +1,33 @@
+import type { Version } from "../api/types";
+import { t } from "../i18n";
+
+export const measureName = (measure: string) => t.models.measures[measure] ?? measure;
+
+/** A model's F1 for each layer, and how far to trust it. */
+export function Scores({ version }: { version: Version }) {
+  return (
+    <>
+      {version.headline.length > 0 && (
+        <dl className="figures small" data-rough={version.has_too_few_scored || undefined}>
+          {version.headline.map((measure) => (
+            <div key={measure}>
+              <dt>{measureName(measure)}</dt>
+              <dd>{version.scores[measure]?.f1.toFixed(1)}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      <ScoreBasis version={version} />
+    </>
+  );
+}
+
+export function ScoreBasis({ version }: { version: Version }) {
+  const scored = version.evaluated_on;
+  return (
+    <small>
+      {scored ? t.model.scoredOn(scored) : t.model.unscored}{" "}
+      {scored > 0 && version.has_too_few_scored && <strong className="caution">{t.model.tooFew}</strong>}
+    </small>
+  );
+}

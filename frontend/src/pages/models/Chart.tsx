@@ -1,0 +1,64 @@
+import { CartesianGrid, Legend, Line, LineChart, Tooltip, XAxis, YAxis, type DotItemDotProps } from "recharts";
+
+import { language } from "../../i18n";
+
+export interface Series {
+  name: string;
+  /** A hollow point is one not to rely on. */
+  points: { x: number; y: number; isHollow?: boolean }[];
+}
+
+interface ChartProps {
+  title: string;
+  xLabel: string;
+  series: Series[];
+  /** Where the horizontal axis ends, if not at the last point. */
+  xEnd?: number;
+  fromZero?: boolean;
+}
+
+const COLOURS = ["var(--accent)", "var(--caution)", "var(--good)", "var(--bad)", "var(--muted)"];
+const MOST_DOTS = 60;
+
+const format = (value: unknown) => Number(value).toLocaleString(language, { maximumSignificantDigits: 3 });
+
+function Dot({ cx, cy, stroke, payload }: DotItemDotProps) {
+  const { isHollow } = payload as Series["points"][number];
+  return <circle cx={cx} cy={cy} r={3} stroke={stroke} fill={isHollow ? "var(--surface)" : stroke} />;
+}
+
+export function Chart({ title, xLabel, series, xEnd, fromZero }: ChartProps) {
+  const drawn = series.filter(({ points }) => points.length);
+  const axis = { stroke: "var(--line)", tick: { fill: "var(--muted)", fontSize: 12 } };
+  return (
+    <figure className="chart" aria-label={title}>
+      <figcaption>{title}</figcaption>
+      <LineChart responsive width="100%" height={190} title={title} margin={{ top: 6, right: 14, bottom: 12 }}>
+        <CartesianGrid vertical={false} stroke="var(--line)" />
+        <XAxis
+          {...axis}
+          type="number"
+          dataKey="x"
+          allowDecimals={false}
+          domain={[0, xEnd ?? "auto"]}
+          label={{ value: xLabel, position: "insideBottom", offset: -6, fill: "var(--muted)", fontSize: 12 }}
+        />
+        <YAxis {...axis} dataKey="y" width={40} domain={[fromZero ? 0 : "auto", "auto"]} tickFormatter={format} />
+        <Tooltip formatter={format} isAnimationActive={false} wrapperClassName="chart-tip" />
+        {drawn.length > 1 && <Legend verticalAlign="top" height={26} iconType="plainline" />}
+        {drawn.map(({ name, points }, index) => (
+          <Line
+            key={name}
+            name={name}
+            data={points}
+            dataKey="y"
+            stroke={COLOURS[index % COLOURS.length]}
+            strokeWidth={1.5}
+            dot={points.length <= MOST_DOTS && Dot}
+            isAnimationActive={false}
+          />
+        ))}
+      </LineChart>
+    </figure>
+  );
+}

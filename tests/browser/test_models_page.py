@@ -1,0 +1,95 @@
+"""The models page, and suggestions that arrive by themselves."""
+
+import re
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.editor_page import EditorPage
+from tests.corpora import QUAKE, SAMPLE, as_jsonl, from_jsonl
+
+TRAINING_MS = 120_000
+REPORTS = from_jsonl(SAMPLE)
+
+
+def upload(api, project, split, *documents):
+    file = {"name": "more.jsonl", "mimeType": "text/plain", "buffer": as_jsonl(*documents).encode()}
+    api.post(f"projects/{project}/imports", multipart={"uploads": file, "split": split})
+    api.wait_for_job(project, "import")
+
+
+def train(page, number, **settings):
+    for name, value in settings.items():
+        page.locator(f"[name={name}]").fill(str(value))
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.locator("[data-kind=train] > p")).to_have_text(re.compile(f"^Model {number} "), timeout=TRAINING_MS)
+
+
+def test_the_second_document_gets_suggestions_from_the_first(page, api, site, screenshot):
+    texts = ("昨日成都地震。", "今日成都地震。")
+    project = api.new_project(as_jsonl(*({"id": text, "text": text} for text in texts)), retraining="all")
+    api.wait_for_job(project, "import")
+    page.goto(f"{site.url}/projects/{project}")
+    page.get_by_role("button", name="Annotate", exact=True).click()
+    editor = EditorPage(page)
+    editor.label("地震", "1")
+    editor.finish()
+    expect(page.locator(".events [data-standing=suggested]")).to_contain_text("地震", timeout=TRAINING_MS)
+    screenshot(page, "late-suggestions")
+
+
+def test_late_suggestions_wait_for_a_person_who_has_begun(page, api, site):
+    project = api.new_project(as_jsonl(QUAKE, {"id": "next", "text": "今日成都地震，5人受伤。"}))
+    api.wait_for_job(project, "import")
+    held = []
+    page.route("**/suggestions", lambda route: held.append(route), times=1)
+    page.goto(f"{site.url}/projects/{project}")
+    page.get_by_role("button", name="Annotate", exact=True).click()
+    EditorPage(page).label("今日", "q")
+    api.post(f"projects/{project}/trainings", {"model": "quick"})
+    held[0].continue_()
+    expect(page.locator(".late")).to_contain_text("are ready", timeout=TRAINING_MS)
+    expect(page.locator(".tag")).to_have_count(1)
+    page.get_by_role("button", name="Show them").click()
+    expect(page.locator(".events tbody tr")).to_have_count(2)
+
+
+def test_a_manager_trains_inspects_compares_and_rolls_back(page, api, site, screenshot):
+    project = api.new_project(as_jsonl(*REPORTS[:6], *REPORTS[8:]))
+    upload(api, project, "dev", REPORTS[6])
+    upload(api, project, "evaluation", REPORTS[7])
+    page.goto(f"{site.url}/projects/{project}/models")
+    page.get_by_text("Settings").click()
+    page.locator("[name=dropout]").fill("2")
+    page.get_by_role("button", name="Train", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("“dropout” is wrong")
+    train(page, 1, dropout="", min_steps=150)
+    expect(page.locator("[data-kind=train] .recharts-line")).to_have_count(2)
+    train(page, 2, min_steps=10, seed=5)
+    expect(page.get_by_role("region", name="Live model")).to_contain_text("too few to rely on")
+    screenshot(page, "models-overview")
+
+    for number in (1, 2):
+        page.get_by_label(f"Compare model {number}").check()
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("row", name="seed")).to_have_text("seed05")
+    page.get_by_role("link", name="Model 1 (quick)").click()
+    page.get_by_role("button", name="Roll back to it").click()
+    expect(page.get_by_role("region", name="Model 1 (quick)").locator(".badge")).to_have_text("Live")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert sorted(zipfile.ZipFile(download.value.path()).namelist()) == ["model.json", "weights.safetensors"]
+
+    page.get_by_role("button", name=re.compile(r"taken for \(nothing\)")).first.click()
+    expect(page.get_by_role("button", name="Show all")).to_be_visible()
+    expect(page.locator(".quoted tbody td:last-child").last).to_have_text("(nothing)")
+    screenshot(page, "models-version")
+    missed = page.locator(".quoted mark").first.text_content()
+    page.locator(".quoted a").first.click()
+    expect(page.locator(".events .chip[aria-pressed=true]")).to_contain_text(missed)
+
+    page.goto(f"{site.url}/projects/{project}/models/try")
+    page.get_by_role("textbox").fill(REPORTS[0]["text"])
+    page.get_by_role("button", name="Find events").click()
+    expect(page.locator(".found tbody tr").first).to_contain_text("%", timeout=TRAINING_MS)
+    assert api.post(f"projects/{project}/predictions", {"text": REPORTS[0]["text"]})["events"]
