@@ -152,8 +152,7 @@ def _by_gain(candidates: Sequence[Candidate], taken: Sequence[Passage]) -> Itera
     for number, examples in picks:
         quoted = [f"“{words}”" for words in examples]
         reason = Message(
-            f"The pool has many doubtful spans like its {', '.join(quoted)}, and the gold has few.",
-            f"与其中{''.join(quoted)}相似的片段，待标注文档里多而金标里少，模型对它们没把握。",
+            f"Much to learn from spans like {', '.join(quoted)}.", f"模型能从{''.join(quoted)}这类片段学到较多。"
         )
         yield candidates[number].id, reason if examples else LITTLE_FOUND
 

@@ -1,5 +1,6 @@
 """Weigh gold items against what the model would put in their place."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import torch
@@ -15,33 +16,37 @@ from modeling.heads.spans import SpanScores
 # A model that has no rival to offer has more often never met the word, or a link so long, than found a slip.
 WEIGHT_OF_A_DELETION = 0.5
 
+Options = list[tuple[float, dict[str, object] | None]]  # a chance, and what would change; None deletes
+
 
 def doubt_spans(
     kind: Kind, gold: Sequence[Item], scores: SpanScores, layout: Layout, labels: LabelSpace, calibration: Calibration
 ) -> Iterator[Doubt]:
+    """A span may have the wrong type, or be a slip for one beside it that no other gold span touches."""
     names, presence = labels.names(kind), calibration.chances(kind, scores.presence)
     spans = [(item, tokens) for item in gold if item.kind == kind and (tokens := layout.tokens(item))]
-    likely = {(a, a + n): float(presence[a, n]) for a, n in (presence > WEIGHT_OF_A_DELETION).nonzero().tolist()}
-    rivals = {place: likely[place] for place in likely.keys() - {tokens for _, tokens in spans}}
-    taken = {(tokens, item.type) for item, tokens in spans}
-    for item, (first, last) in spans:
-        if item.type not in names or last - first >= presence.shape[1]:
-            continue
-        here = float(presence[first, last - first])
+    places, taken = {tokens for _, tokens in spans}, {(tokens, item.type) for item, tokens in spans}
+    rivals = defaultdict(list)
+    for first, extra in (presence > WEIGHT_OF_A_DELETION).nonzero().tolist():
+        touched = [(a, b) for a, b in places if a <= first + extra and first <= b]
+        if len(touched) == 1 and touched[0] != (first, first + extra):
+            rivals[touched[0]].append((first, first + extra))
+
+    def chances_at(first: int, last: int) -> dict[str, float]:
         logits = scores.types(torch.tensor([first]), torch.tensor([last]))
-        [types] = calibration.chances(f"{kind} type", logits, is_yes_or_no=kind in labels.many_typed_kinds).tolist()
-        options: list[tuple[float, dict[str, object] | None]] = [(WEIGHT_OF_A_DELETION * (1 - here), None)]
-        options += [
-            (here * chance, {"type": name})
-            for name, chance in zip(names, types, strict=True)
-            if ((first, last), name) not in taken
-        ]
-        options += [
-            (chance, {"start": layout.starts[a], "end": layout.ends[b]})
-            for (a, b), chance in rivals.items()
-            if a <= last and first <= b
-        ]
-        yield from _doubt(item, here * types[names.index(item.type)], options)
+        [types] = calibration.chances(f"{kind} type", logits, is_yes_or_no=kind in labels.many_typed_kinds)
+        return dict(zip(names, (presence[first, last - first] * types).tolist(), strict=True))
+
+    for item, (first, last) in spans:
+        if item.type in names and last - first < presence.shape[1]:
+            here = chances_at(first, last)
+            options: Options = [(WEIGHT_OF_A_DELETION * (1 - float(presence[first, last - first])), None)]
+            options += [(chance, {"type": name}) for name, chance in here.items() if ((first, last), name) not in taken]
+            options += [
+                (chances_at(a, b)[item.type], {"start": layout.starts[a], "end": layout.ends[b]})
+                for a, b in rivals[first, last]
+            ]
+            yield from _doubt(item, here[item.type], options)
 
 
 def doubt_links(gold: Sequence[Item], linker: Linker) -> Iterator[Doubt]:
@@ -63,7 +68,7 @@ def doubt_links(gold: Sequence[Item], linker: Linker) -> Iterator[Doubt]:
             source, target, label = rows[link.source], rows[link.target], names.index(link.type)
             if not (own := table.get((source, target))):
                 continue
-            options: list[tuple[float, dict[str, object] | None]] = [(WEIGHT_OF_A_DELETION * (1 - own[label]), None)]
+            options: Options = [(WEIGHT_OF_A_DELETION * (1 - own[label]), None)]
             options += [
                 (chance, {"type": name})
                 for name, chance in zip(names, own, strict=True)
@@ -77,7 +82,7 @@ def doubt_links(gold: Sequence[Item], linker: Linker) -> Iterator[Doubt]:
             yield from _doubt(link, own[label], options)
 
 
-def _doubt(item: Item, belief: float, options: list[tuple[float, dict[str, object] | None]]) -> Iterator[Doubt]:
+def _doubt(item: Item, belief: float, options: Options) -> Iterator[Doubt]:
     chance, changes = max(options, key=lambda option: option[0])
     if chance > belief:
         instead = item.model_copy(update=changes) if changes else None

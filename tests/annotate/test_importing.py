@@ -3,13 +3,14 @@ from collections import Counter
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotate import selectors, splits
+from annotate import selectors
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.batches import BatchWriter
 from annotate.jobs.importing import import_uploads
 from annotate.models import Batch, Document, Revision, Work
 from annotate.services.files import start_import
 from annotate.services.projects import create_project
+from eventx import splits
 from eventx.formats.report import Place, Record, Report
 from tests.corpora import QUAKE, quake
 

@@ -23,7 +23,7 @@ def test_from_the_first_visit_to_exported_gold(new_page, screenshot, tmp_path):
         first = admin.locator(".documents tbody a").first.text_content()
         annotator = sign_in_new_annotator(admin, new_page("zh-CN"), site, screenshot)
         expect(annotator.locator(".header nav span")).to_have_text(first)
-        expect(annotator.locator(".reason")).to_contain_text("模型对它们没把握")
+        expect(annotator.locator(".reason")).to_contain_text("学到较多")
         corrected = correct_and_finish(annotator, screenshot)
         retraining_follows(admin)
         export_gold(admin, tmp_path, corrected, screenshot)
@@ -61,7 +61,7 @@ def a_model_comes_by_itself(page, screenshot):
     screenshot(page, "loop-4-training")
     # The first model learns from some of the gold. The run on all of it would add minutes here.
     model.locator("[data-kind=train]").get_by_role("button", name="Cancel").click(timeout=TRAINING_MS)
-    expect(page.locator(".documents tbody tr").first).to_contain_text("doubtful spans", timeout=TRAINING_MS)
+    expect(page.locator(".documents tbody tr").first).to_contain_text("Much to learn", timeout=TRAINING_MS)
     assert float(model.locator(".figures dd").first.text_content()) > 55
     screenshot(page, "loop-5-trained")
 

@@ -32,6 +32,7 @@ def test_of_two_that_teach_the_same_the_shorter_comes_first():
         candidate(0, "火灾" + "，事故原因正在调查" * 3),
         candidate(1, "火灾之后"),
         candidate(2, "火灾发生在今天"),
+        candidate(3, "地震"),
     ]
     assert rank(candidates, taken=[])[0].id == 1
 

@@ -54,7 +54,8 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
     for (const element of panes.current?.querySelectorAll("[data-focus]") ?? []) element.scrollIntoView({ block });
   }
   const focused = `${hand.focus?.id} ${hand.linking?.candidate} ${hand.cursor?.head}`;
-  useEffect(() => scrollToFocus("nearest"), [focused]);
+  useEffect(() => scrollToFocus("center"), []);
+useEffect(() => scrollToFocus("nearest"), [focused]);
 
   function reveal({ id }: Item) {
     flushSync(() => {

@@ -30,7 +30,7 @@ export function HistoryCards({ project }: { project: number }) {
   return (
     <Card title={words.title}>
       <div className="charts">
-        {scores.length > 0 && <Chart title={words.score} xLabel={words.learnedFrom} series={byModel} />}
+        {scores.length > 0 && <Chart title={words.score} xLabel={words.learnedFrom} series={byModel} fromZero />}
         {effort.length > 0 &&
           (["corrections", "seconds"] as const).map((cost) => (
             <Chart key={cost} title={words[cost]} xLabel={words.finished} series={costs(cost)} fromZero />

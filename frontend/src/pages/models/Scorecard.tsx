@@ -123,7 +123,7 @@ function Matrix({ breakdown, ids, name, filter, choose }: FilterProps & { breakd
   }
   return (
     <div className="scrolls">
-      <table className="matrix" aria-label={t.models.scorecard.confusions}>
+      <table className="confusions" aria-label={t.models.scorecard.confusions}>
         <thead>
           <tr>
             <td />
