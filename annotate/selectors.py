@@ -7,9 +7,10 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from annotate.errors import ForbiddenError
-from annotate.models import Comment, Document, Project, Role, Suggestion, User, Work
+from annotate.models import Claim, Comment, Document, Project, Role, Suggestion, User, Work
 from eventx import document as values
 from eventx.messages import Message
+from eventx.relabelling import conform
 from eventx.splits import Split
 from eventx.suggestions import Suggestions
 from modeling.selection import Strategy
@@ -85,6 +86,16 @@ def is_claimed() -> Q:
     return Q(claim_ends_at__gt=timezone.now())
 
 
+def in_hand(project: Project) -> QuerySet[Document]:
+    """Those that people have open or loaded ahead, and that a model may read."""
+    held = open_to_suggestions(project).filter(is_claimed()).exclude(claim=Claim.ASSIGNED, touched_at=None)
+    return held.order_by("-claim_ends_at")
+
+
+def matches(search: str) -> Q:
+    return Q(name__icontains=search) | Q(text__icontains=search) if search else Q()
+
+
 def in_queue_order(project: Project, waiting: QuerySet[Document]) -> QuerySet[Document]:
     """The hash of a text orders at random, and so decides wherever no model has."""
     orders = {
@@ -144,4 +155,4 @@ def suggestions_for(document: Document) -> Suggestions | None:
     """None if no model has read it, or none may."""
     own = Suggestion.objects.filter(document=document).values("items", "runners_up")
     stored = is_open_to_suggestions(document) and own.first()
-    return Suggestions.model_validate(stored) if stored else None
+    return conform(Suggestions.model_validate(stored), document.project.schema()) if stored else None

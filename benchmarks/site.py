@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_urlsafe
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -24,6 +25,11 @@ from modeling.manifest import read_manifest
 
 EVENTX = [sys.executable, "-P", "-m", "eventx_site"]
 USERNAME, PASSWORD = "lead", token_urlsafe()
+
+
+class Serving(NamedTuple):
+    address: str
+    process_id: int
 
 
 @contextmanager
@@ -56,7 +62,6 @@ def add_project(name: str, schema: Schema, documents: Sequence[Document], model:
             number=1,
             name=read_manifest(model).model,
             layers=loaded.layers,
-            schema_version=project.schema_versions.get(),
             folder=store_model(loaded)[0],
             trained_on=0,
         )
@@ -68,11 +73,13 @@ def add_project(name: str, schema: Schema, documents: Sequence[Document], model:
 def add_documents(project: int, documents: Sequence[Document], split: Split) -> None:
     from django.core.files.base import ContentFile
 
+    from annotate.import_options import ImportOptions
     from annotate.models import Project, User
-    from annotate.services.files import start_import
+    from annotate.services.files import start_import, store_upload
 
     file = ContentFile("".join(own.model_dump_json() + "\n" for own in documents).encode(), name="documents.jsonl")
-    start_import(project=Project.objects.get(id=project), by=User.objects.get(), uploads=[file], split=split)
+    upload = store_upload(project=Project.objects.get(id=project), files=[file])
+    start_import(upload=upload, by=User.objects.get(), options=ImportOptions(split=split))
     run_jobs()
 
 
@@ -98,13 +105,12 @@ def add_suggestions(project: int, documents: Sequence[Document]) -> None:
 
 
 @contextmanager
-def serving(*, with_workers: bool = False) -> Iterator[str]:
-    """Gives the address."""
+def serving(*, with_workers: bool = False) -> Iterator[Serving]:
     command = [*EVENTX, "serve", "--port", "0", "--workers" if with_workers else "--no-workers"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout
-            yield re.findall(r"http://127.0.0.1:\d+", process.stdout.readline())[0]
+            yield Serving(re.findall(r"http://127.0.0.1:\d+", process.stdout.readline())[0], process.pid)
         finally:
             process.send_signal(signal.SIGINT)
 

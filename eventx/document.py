@@ -1,5 +1,6 @@
 """A text and its annotation, exactly as one line of the `jsonl` format holds them."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import partial
 from operator import is_
@@ -98,14 +99,19 @@ class Document(Value):
 
     @property
     def layers(self) -> list[Layer]:
-        covered = {
-            Layer.MENTIONS: self.mentions is not None,
-            Layer.EVENTS: self.events is not None,
-            Layer.ARGUMENTS: self.events is not None
-            and (not self.events or any(event.arguments is not None for event in self.events)),
-            Layer.RELATIONS: self.relations is not None,
-        }
-        return [layer for layer in Layer if covered[layer]]
+        arguments = None if self.events is None else [event.arguments for event in self.events]
+        return layers_covered(self.mentions, arguments, self.relations)
 
     def unlabelled(self) -> "Document":
         return self.model_copy(update={"mentions": None, "events": None, "relations": None})
+
+
+def layers_covered(mentions: object, arguments_by_event: Sequence[object] | None, relations: object) -> list[Layer]:
+    covered = {
+        Layer.MENTIONS: mentions is not None,
+        Layer.EVENTS: arguments_by_event is not None,
+        Layer.ARGUMENTS: arguments_by_event is not None
+        and (not arguments_by_event or any(own is not None for own in arguments_by_event)),
+        Layer.RELATIONS: relations is not None,
+    }
+    return [layer for layer, is_covered in covered.items() if is_covered]

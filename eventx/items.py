@@ -1,17 +1,19 @@
 """An annotation as a flat list of items: the view that edits, revisions and suggestions work on."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import count
-from typing import Any, Literal
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count, filterfalse
+from typing import Any, Literal, NotRequired, TypedDict
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
 
 from eventx.document import Document, Layer, Omissible
 
 Kind = Literal["mention", "event", "argument", "relation"]
 Origin = Literal["drawn", "accepted", "corrected", "imported"]
 
+LINK_KINDS: tuple[Kind, ...] = ("argument", "relation")
+SPAN_KINDS: tuple[Kind, ...] = ("event", "mention")
+OMISSIBLE_KEYS = ("event", "value", "fragments", "extent")
 LAYER_OF: dict[Kind, Layer] = {
     "mention": Layer.MENTIONS,
     "event": Layer.EVENTS,
@@ -42,68 +44,133 @@ class Item(BaseModel):
 
     @property
     def is_link(self) -> bool:
-        return self.kind in ("argument", "relation")
+        return self.kind in LINK_KINDS
+
+
+class ItemFields(TypedDict):
+    """An `Item` as it is stored. Whole corpora move in this form, since objects would cost most of the time."""
+
+    id: str
+    kind: Kind
+    type: str
+    start: NotRequired[int]
+    end: NotRequired[int]
+    source: NotRequired[str]
+    target: NotRequired[str]
+    origin: NotRequired[Origin]
+    confidence: NotRequired[float]
+    attributes: NotRequired[dict[str, JsonValue]]
+    details: NotRequired[dict[str, Any]]
+
+
+ITEMS = TypeAdapter(list[Item])
+
+
+def as_fields(items: Iterable[Item]) -> list[ItemFields]:
+    fields: list[ItemFields] = ITEMS.dump_python(list(items))
+    return fields
 
 
 def flatten(document: Document) -> list[Item]:
-    fields = document.model_dump(include={"mentions", "events", "relations"})
-    mentions, events = fields.get("mentions", []), fields.get("events", [])
-    link_ids = _unused_ids({span["id"] for span in (*mentions, *events)})
-    items = [_item("mention", mention, "id", "type", "start", "end") for mention in mentions]
-    links = []
-    for event in events:
-        for argument in event.pop("arguments", []):
-            target = argument.pop("mention", None) or argument.pop("event", None)
-            role = argument.pop("role")
-            links.append(_item("argument", argument, id=next(link_ids), type=role, source=event["id"], target=target))
-        trigger = event.pop("trigger") or {}
-        start, end = trigger.pop("start", None), trigger.pop("end", None)
-        if trigger:
-            event["trigger"] = trigger
-        items.append(_item("event", event, "id", "type", start=start, end=end))
-    for relation in fields.get("relations", []):
-        links.append(_item("relation", relation, "type", "source", "target", id=next(link_ids)))
-    return items + links
+    return ITEMS.validate_python(take_items(document.model_dump(include={"mentions", "events", "relations"})))
 
 
 def assemble(document: Document, items: Iterable[Item], layers: Collection[str]) -> Document:
     """The document with these items as its labels: the inverse of `flatten`."""
-    by_kind: dict[Kind, list[Item]] = defaultdict(list)
+    return Document.model_validate(document.unlabelled().model_dump() | nest_items(as_fields(items), layers))
+
+
+def take_items(fields: dict[str, Any]) -> list[ItemFields]:
+    """Takes the labels out of a valid document's fields, and uses them up."""
+    mentions, events, relations = (fields.pop(key, None) or () for key in ("mentions", "events", "relations"))
+    link_ids = _unused_ids({span["id"] for span in (*mentions, *events)})
+    spans: list[ItemFields] = []
+    links: list[ItemFields] = []
+    item: ItemFields
+    for own in mentions:
+        item = {
+            "id": own.pop("id"),
+            "kind": "mention",
+            "type": own.pop("type"),
+            "start": own.pop("start"),
+            "end": own.pop("end"),
+        }
+        spans.append(_with_rest(item, own) if own else item)
+    for event in events:
+        for own in event.pop("arguments", None) or ():
+            item = {"id": next(link_ids), "kind": "argument", "type": own.pop("role"), "source": event["id"]}
+            if (target := own.pop("mention", None) or own.pop("event", None)) is not None:
+                item["target"] = target
+            links.append(_with_rest(item, own) if own else item)
+        item = {"id": event.pop("id"), "kind": "event", "type": event.pop("type")}
+        if trigger := event.pop("trigger", None):
+            item["start"], item["end"] = trigger.pop("start"), trigger.pop("end")
+            if trigger:
+                event["trigger"] = trigger
+        spans.append(_with_rest(item, event) if event else item)
+    for own in relations:
+        item = {
+            "id": next(link_ids),
+            "kind": "relation",
+            "type": own.pop("type"),
+            "source": own.pop("source"),
+            "target": own.pop("target"),
+        }
+        links.append(_with_rest(item, own) if own else item)
+    return spans + links
+
+
+def nest_items(items: Sequence[ItemFields], layers: Collection[str]) -> dict[str, list[dict[str, Any]]]:
+    """The labels of a document's fields: the inverse of `take_items`."""
+    labels: dict[str, list[dict[str, Any]]] = {"mentions": [], "events": [], "relations": []}
+    arguments: dict[str, list[dict[str, Any]]] = {item["id"]: [] for item in items if item["kind"] == "event"}
+    has_arguments = Layer.ARGUMENTS in layers
+    own: dict[str, Any]
     for item in items:
-        by_kind[item.kind].append(item)
-    event_ids = {event.id for event in by_kind["event"]}
-    arguments: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
-    for item in by_kind["argument"]:
-        mention, event = (None, item.target) if item.target in event_ids else (item.target, None)
-        arguments[item.source].append(_fields(item, role=item.type, mention=mention, event=event))
-
-    def event_fields(item: Item) -> dict[str, Any]:
-        trigger = {**(item.details or {}).get("trigger", {}), "start": item.start, "end": item.end}
-        return _fields(
-            item,
-            id=item.id,
-            type=item.type,
-            trigger=None if item.start is None else trigger,
-            arguments=arguments[item.id] if Layer.ARGUMENTS in layers else None,
-        )
-
-    labels = {
-        "mentions": [_fields(m, id=m.id, type=m.type, start=m.start, end=m.end) for m in by_kind["mention"]],
-        "events": [event_fields(event) for event in by_kind["event"]],
-        "relations": [_fields(r, type=r.type, source=r.source, target=r.target) for r in by_kind["relation"]],
-    }
-    covered = {layer: labels[layer] for layer in labels if layer in layers}
-    return Document.model_validate(document.unlabelled().model_dump() | covered)
+        kind = item["kind"]
+        if kind == "mention":
+            labels["mentions"].append(
+                own := {"id": item["id"], "type": item["type"], "start": item["start"], "end": item["end"]}
+            )
+        elif kind == "argument":
+            arguments.get(item["source"], []).append(own := {"role": item["type"]})
+            if target := item.get("target"):
+                own["event" if target in arguments else "mention"] = target
+        elif kind == "event":
+            trigger = {"start": item["start"], "end": item["end"]} if "start" in item else None
+            labels["events"].append(own := {"id": item["id"], "type": item["type"], "trigger": trigger})
+            if has_arguments:
+                own["arguments"] = arguments[item["id"]]
+        else:
+            labels["relations"].append(
+                own := {"type": item["type"], "source": item["source"], "target": item["target"]}
+            )
+        if "attributes" in item or "details" in item or "confidence" in item:
+            _add_rest(own, item)
+    return {layer: own for layer, own in labels.items() if layer in layers}
 
 
 def _unused_ids(taken: Collection[str]) -> Iterator[str]:
-    return (candidate for number in count(1) if (candidate := f"l{number}") not in taken)
+    return filterfalse(taken.__contains__, map("l{}".format, count(1)))
 
 
-def _item(kind: Kind, fields: dict[str, Any], *own_keys: str, **given: Any) -> Item:
-    own = {key: fields.pop(key, None) for key in (*own_keys, "attributes", "confidence")}
-    return Item(kind=kind, **own, **given, details=fields or None)
+def _with_rest(item: ItemFields, rest: dict[str, Any]) -> ItemFields:
+    if (attributes := rest.pop("attributes", None)) is not None:
+        item["attributes"] = attributes
+    if (confidence := rest.pop("confidence", None)) is not None:
+        item["confidence"] = confidence
+    if details := {key: value for key, value in rest.items() if value is not None or key not in OMISSIBLE_KEYS}:
+        item["details"] = details
+    return item
 
 
-def _fields(item: Item, **own: Any) -> dict[str, Any]:
-    return {**(item.details or {}), **own, "attributes": item.attributes, "confidence": item.confidence}
+def _add_rest(own: dict[str, Any], item: ItemFields) -> None:
+    for key, value in item.get("details", {}).items():
+        if key == "trigger" and own.get(key):
+            own[key] = {**value, **own[key]}
+        else:
+            own.setdefault(key, value)
+    if "attributes" in item:
+        own["attributes"] = item["attributes"]
+    if "confidence" in item:
+        own["confidence"] = item["confidence"]

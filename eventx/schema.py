@@ -1,26 +1,47 @@
 """The labels that a project may use, and how they may be combined."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from eventx.document import Layer
-from eventx.items import LAYER_OF, Item, Kind
+from eventx.items import LAYER_OF, LINK_KINDS, ItemFields, Kind
 from eventx.messages import Message
+
+MAX_LABELS_OF_A_KIND = 1_000
+LABEL_NAMES: dict[Kind, Message] = {
+    "mention": Message("mention type", "要素类型"),
+    "event": Message("event type", "事件类型"),
+    "argument": Message("role", "角色"),
+    "relation": Message("relation type", "关系类型"),
+}
 
 
 class SchemaPart(BaseModel):
     model_config = ConfigDict(extra="forbid", json_schema_serialization_defaults_required=True)
 
 
-class LabelType(SchemaPart):
-    id: str = Field(description="Never changes, so stored work can refer to it.")
+class Named(SchemaPart):
+    id: str = Field(min_length=1, description="Never changes, so stored work can refer to it.")
     name: Message
+    code: str = Field("", description="Its name in files. Blank means its id.")
+    merged: list[str] = Field(
+        default_factory=list, description="Ids that stored work may still have, and that now mean this."
+    )
+
+    @property
+    def file_name(self) -> str:
+        return self.code or self.id
+
+
+class LabelType(Named):
     colour: str = Field(pattern="^#[0-9a-f]{6}$")
-    key: str = Field("", max_length=1)
+    key: str = Field("", pattern="^[0-9a-z]?$")
     guideline: Message | None = None
+    examples: list[str] = Field(default_factory=list)
 
 
 class EventType(LabelType):
@@ -35,23 +56,29 @@ class Role(LabelType):
 class RelationType(LabelType):
     directed: bool = True
     group: Literal["causal", "temporal"] | None = None
+    sources: list[str] = Field(
+        default_factory=list, description="The event or mention types that it runs from. Empty means any."
+    )
+    targets: list[str] = Field(default_factory=list)
+
+    def joins(self, source: str | None, target: str | None) -> bool:
+        ends = [(source, target)] if self.directed else [(source, target), (target, source)]
+        return any((not self.sources or a in self.sources) and (not self.targets or b in self.targets) for a, b in ends)
 
 
-class Attribute(SchemaPart):
-    id: str
-    name: Message
+class Attribute(Named):
     labels: list[str] = Field(description="The mention and event types that take it.")
     values: list[str]
 
 
 class Usage(NamedTuple):
-    """A label as some annotation uses it; a role comes with the event and the filler that it joins."""
+    """A label as some annotation uses it. A link comes with the types of the spans that it joins."""
 
     kind: Kind
     label: str
-    event_type: str | None = None
-    filler_kind: Kind | None = None
-    filler_type: str | None = None
+    source_type: str | None = None
+    target_kind: Kind | None = None
+    target_type: str | None = None
 
 
 class Schema(SchemaPart):
@@ -79,43 +106,62 @@ class Schema(SchemaPart):
         }
         return by_kind[kind]
 
+    def label(self, kind: Kind, id: str | None) -> LabelType | None:
+        return next((label for label in self.labels(kind) if label.id == id), None)
+
     def knows(self, usage: Usage) -> bool:
-        return any(label.id == usage.label for label in self.labels(usage.kind))
+        return self.label(usage.kind, usage.label) is not None
 
     def allows(self, usage: Usage) -> bool:
-        if usage.kind != "argument":
-            return self.knows(usage)
-        role = next((role for role in self.roles if role.id == usage.label), None)
-        if role is None or not any(e.id == usage.event_type and role.id in e.roles for e in self.event_types):
-            return False
-        fillers = role.event_types if usage.filler_kind == "event" else role.mention_types
-        return usage.filler_type is None or usage.filler_type in fillers
+        label = self.label(usage.kind, usage.label)
+        if isinstance(label, RelationType):
+            return usage.source_type is None or label.joins(usage.source_type, usage.target_type)
+        if isinstance(label, Role):
+            event_type = self.label("event", usage.source_type)
+            fillers = label.event_types if usage.target_kind == "event" else label.mention_types
+            has_role = isinstance(event_type, EventType) and label.id in event_type.roles
+            return has_role and (usage.target_type is None or usage.target_type in fillers)
+        return label is not None
+
+    def structure(self) -> str:
+        """All that a model depends on: neither names, colours, keys nor order."""
+        fields = {"id", "merged", "roles", "mention_types", "event_types", "directed", "sources", "targets"}
+        labels = (kind + label.model_dump_json(include=fields) for kind in LAYER_OF for label in self.labels(kind))
+        return hashlib.sha256("".join(sorted(labels)).encode()).hexdigest()
 
 
-def usages(items: Sequence[Item]) -> Iterator[Usage]:
-    """Of items that pass `integrity.item_faults`."""
-    spans: dict[str | None, Item] = {item.id: item for item in items if not item.is_link}
-    for item in items:
-        if item.kind != "argument":
-            yield Usage(item.kind, item.type)
-        elif filler := spans.get(item.target):
-            yield Usage(item.kind, item.type, spans[item.source].type, filler.kind, filler.type)
-        else:
-            yield Usage(item.kind, item.type, spans[item.source].type)
+def usage_tuples(items: Sequence[ItemFields]) -> list[tuple[Any, ...]]:
+    """The fields of each item's `Usage`, which are quicker to make. For items that pass `integrity.item_faults`."""
+    spans: dict[str | None, tuple[Kind | None, str | None]] = {
+        item["id"]: (item["kind"], item["type"]) for item in items
+    }
+    spans[None] = None, None
+    return [
+        (item["kind"], item["type"], spans[item["source"]][1], *spans[item.get("target")])
+        if item["kind"] in LINK_KINDS
+        else (item["kind"], item["type"])
+        for item in items
+    ]
+
+
+def usages(items: Sequence[ItemFields]) -> list[Usage]:
+    """Each once, in the order of first use."""
+    return [Usage(*own) for own in dict.fromkeys(usage_tuples(items))]
 
 
 def describe_misuse(schema: Schema, usage: Usage) -> Message:
     if not schema.knows(usage):
-        what = {
-            "mention": Message("mention type", "要素类型"),
-            "event": Message("event type", "事件类型"),
-            "argument": Message("role", "角色"),
-            "relation": Message("relation type", "关系类型"),
-        }[usage.kind]
+        what = LABEL_NAMES[usage.kind]
         return Message(f"the schema has no {what.en} “{usage.label}”", f"标注体系中没有{what.zh}“{usage.label}”")
+    source, target = usage.source_type, usage.target_type
+    if usage.kind == "relation":
+        return Message(
+            f"the schema does not let {usage.label} run from {source} to {target}",
+            f"标注体系不允许 {usage.label} 从 {source} 连到 {target}",
+        )
     return Message(
-        f"the schema does not let {usage.filler_type or 'a value'} be the {usage.label} of {usage.event_type}",
-        f"标注体系不允许 {usage.filler_type or '取值'} 充当 {usage.event_type} 的 {usage.label}",
+        f"the schema does not let {target or 'a value'} be the {usage.label} of {source}",
+        f"标注体系不允许 {target or '取值'} 充当 {source} 的 {usage.label}",
     )
 
 

@@ -1,51 +1,91 @@
 """Work out a schema from the labels that documents use."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from eventx.document import Document
-from eventx.items import flatten
+from eventx.items import LINK_KINDS, SPAN_KINDS, ItemFields, Kind, as_fields, flatten
 from eventx.messages import Message
-from eventx.schema import EventType, LabelType, RelationType, Role, Schema, Usage, load_preset, preset_names, usages
+from eventx.schema import (
+    Attribute,
+    EventType,
+    LabelType,
+    RelationType,
+    Role,
+    Schema,
+    Usage,
+    load_preset,
+    preset_names,
+    usages,
+)
 
 COLOURS = ("#dc2626", "#2563eb", "#16a34a", "#d97706", "#9333ea", "#0891b2", "#db2777", "#65a30d", "#64748b")
-KEYS = "1234567890qwertyuiop"
+KEYS = "123456789qwertyupasdfghjkzxcvbnm"  # none that looks like another
+SHARE_OF_A_PRESETS = 0.75
+MOST_VALUES_OF_A_CHOICE = 50
+FLAG_VALUE = "true"
+
+AttributeUsage = tuple[str, str, str]  # the type of the span, the attribute, and its value
 
 
 def infer_schema(documents: Iterable[Document]) -> Schema:
-    return extend_schema(Schema(), dict.fromkeys(usage for d in documents for usage in usages(flatten(d))))
+    return extend_schema(
+        Schema(), dict.fromkeys(usage for own in documents for usage in usages(as_fields(flatten(own))))
+    )
 
 
 def extend_schema(schema: Schema, used: Collection[Usage]) -> Schema:
-    """A copy that allows all of `used`. A blank one starts from a preset, if the labels are mostly a preset's."""
-    extended = (_likeliest_preset(used) if schema.is_blank else schema).model_copy(deep=True)
-    for usage in sorted(used, key=lambda usage: usage.kind == "argument"):
+    """A copy that allows all of `used`."""
+    extended = starting_point(schema, used).model_copy(deep=True)
+    # The editor offers a relation between mentions only if the schema names them.
+    of_mentions = {
+        own.label for own in used if own.kind == "relation" and _has_a_mention(own, used) and not extended.knows(own)
+    }
+    for usage in sorted(used, key=lambda usage: usage.kind in LINK_KINDS):
         if not extended.knows(usage):
-            _add_label(extended, usage)
+            label = add_label(extended, usage.kind, usage.label)
+            if isinstance(label, RelationType) and label.id in of_mentions and extended.event_types:
+                label.sources, label.targets = [usage.source_type or ""], [usage.target_type or ""]
         if not extended.allows(usage):
-            _permit_role(extended, usage)
+            _permit(extended, usage)
     return extended
 
 
-def _likeliest_preset(used: Collection[Usage]) -> Schema:
-    labels = {Usage(usage.kind, usage.label) for usage in used}
-    for preset in map(load_preset, preset_names()):
-        if sum(map(preset.knows, labels)) > 0.75 * len(labels):
-            return preset
-    return Schema()
+def attribute_usages(items: Iterable[ItemFields]) -> list[AttributeUsage]:
+    """Of spans, and only those that are a choice."""
+    return [
+        (item["type"], name, FLAG_VALUE if value is True else value)
+        for item in items
+        if "attributes" in item and item["kind"] in SPAN_KINDS
+        for name, value in item["attributes"].items()
+        if value is True or (isinstance(value, str) and value and name.strip())
+    ]
 
 
-def _add_label(schema: Schema, usage: Usage) -> None:
-    spans = [*schema.mention_types, *schema.event_types]
-    peers = spans if usage.kind in ("mention", "event") else schema.labels(usage.kind)
-    taken = {label.key for label in peers}
+def add_attributes(schema: Schema, used: Iterable[AttributeUsage]) -> Schema:
+    """A copy with those that it lacks. One with very many values is free text: items keep it, but no menu offers it."""
+    extended, by_name = schema.model_copy(deep=True), defaultdict(list)
+    for label, name, value in used:
+        if not any(name in (own.id, *own.merged) and label in own.labels for own in schema.attributes):
+            by_name[name].append((label, value))
+    for name, pairs in by_name.items():
+        labels, values = (list(dict.fromkeys(column)) for column in zip(*pairs, strict=True))
+        if len(values) <= MOST_VALUES_OF_A_CHOICE:
+            extended.attributes.append(Attribute(id=name, name=Message.verbatim(name), labels=labels, values=values))
+    return extended
+
+
+def add_label(schema: Schema, kind: Kind, id: str) -> LabelType:
+    """With the next colour and the next free key."""
+    peers = sharing_keys(schema, kind)
     fields: dict[str, Any] = {
-        "id": usage.label,
-        "name": Message.verbatim(usage.label),
+        "id": id,
+        "name": Message.verbatim(id),
         "colour": COLOURS[len(peers) % len(COLOURS)],
-        "key": next((key for key in KEYS if key not in taken), ""),
+        "key": free_key(peers),
     }
-    match usage.kind:
+    match kind:
         case "mention":
             schema.mention_types.append(LabelType(**fields))
         case "event":
@@ -53,17 +93,43 @@ def _add_label(schema: Schema, usage: Usage) -> None:
         case "argument":
             schema.roles.append(Role(**fields))
         case "relation":
-            # A preset knows what a label alone does not tell, such as whether the relation has a direction.
-            known = (r for name in preset_names() for r in load_preset(name).relation_types if r.id == usage.label)
-            relation = next(known, RelationType(**fields))
-            schema.relation_types.append(relation.model_copy(update={"key": fields["key"]}))
+            # CEC's preset knows what a label alone does not tell, such as whether the relation has a direction.
+            known = next((own for own in load_preset("cec").relation_types if own.id == id), RelationType(**fields))
+            schema.relation_types.append(known.model_copy(update={"key": fields["key"]}))
+    return schema.labels(kind)[-1]
 
 
-def _permit_role(schema: Schema, usage: Usage) -> None:
-    role = next(role for role in schema.roles if role.id == usage.label)
-    event_type = next(event_type for event_type in schema.event_types if event_type.id == usage.event_type)
-    fillers = role.event_types if usage.filler_kind == "event" else role.mention_types
-    if role.id not in event_type.roles:
-        event_type.roles.append(role.id)
-    if usage.filler_type is not None and usage.filler_type not in fillers:
-        fillers.append(usage.filler_type)
+def sharing_keys(schema: Schema, kind: Kind) -> Sequence[LabelType]:
+    return [*schema.event_types, *schema.mention_types] if kind in SPAN_KINDS else schema.labels(kind)
+
+
+def free_key(peers: Iterable[LabelType]) -> str:
+    taken = {label.key for label in peers}
+    return next((key for key in KEYS if key not in taken), "")
+
+
+def starting_point(schema: Schema, used: Collection[Usage]) -> Schema:
+    """For a blank schema, the preset that the labels are mostly from. Mention types alone do not tell."""
+    labels = {Usage(usage.kind, usage.label) for usage in used}
+    for preset in map(load_preset, preset_names()) if schema.is_blank else ():
+        known = [label for label in labels if preset.label(label.kind, label.label)]
+        if len(known) > SHARE_OF_A_PRESETS * len(labels) and any(label.kind == "event" for label in known):
+            return preset
+    return schema
+
+
+def _has_a_mention(relation: Usage, used: Collection[Usage]) -> bool:
+    return relation.target_kind == "mention" or Usage("event", relation.source_type or "") not in used
+
+
+def _permit(schema: Schema, usage: Usage) -> None:
+    label, event_type = schema.label(usage.kind, usage.label), schema.label("event", usage.source_type)
+    widened: list[tuple[list[str], str | None]] = []
+    if isinstance(label, RelationType):
+        widened = [own for own in ((label.sources, usage.source_type), (label.targets, usage.target_type)) if own[0]]
+    elif isinstance(label, Role) and isinstance(event_type, EventType):
+        fillers = label.event_types if usage.target_kind == "event" else label.mention_types
+        widened = [(event_type.roles, label.id), (fillers, usage.target_type)]
+    for allowed, wanted in widened:
+        if wanted is not None and wanted not in allowed:
+            allowed.append(wanted)

@@ -49,6 +49,7 @@ def _django_command(name: str) -> click.Command | None:
         site.worker,
         projects.import_,
         projects.export,
+        projects.schema,
         files.convert,
         models.train,
         models.predict,
@@ -60,7 +61,7 @@ def _django_command(name: str) -> click.Command | None:
 def main() -> None:
     """Build event corpora, with models that pre-annotate and learn from the corrections.
 
-    A PATH is a file, folder or zip of CEC XML, JSON Lines, BIO or plain text.
+    A PATH is a file, folder or zip in any format that is written, or of FewFC, plain text or Word files.
 
     Data lives in EVENTX_HOME. DATABASE_URL and CELERY_BROKER_URL switch to Postgres and Redis.
     Django's own commands work too, such as `changepassword USER`.

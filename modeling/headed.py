@@ -51,7 +51,7 @@ class HeadedModel(Model, Generic[OwnSettings]):
         self.weights = nn.ModuleDict({"heads": self.heads})
 
     @abstractmethod
-    def encode(self, texts: Iterable[str], progress: Progress) -> Iterator[Encoded]: ...
+    def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]: ...
 
     @property
     def layers(self) -> list[Layer]:
@@ -113,8 +113,12 @@ class HeadedModel(Model, Generic[OwnSettings]):
             raise unreadable(folder / WEIGHTS_FILE) from error
 
     def read(self, documents: Iterable[Document], progress: Progress) -> Iterator[tuple[Document, Encoded, Layout]]:
-        documents, ahead = tee(documents)
-        for encoded, document in zip(self.encode((d.text for d in ahead), progress), documents, strict=True):
+        documents, ahead, first = tee(documents, 3)
+        is_gold = any(document.layers for document in islice(first, 1))
+        del first  # or it would hold every document
+        for encoded, document in zip(
+            self.encode((d.text for d in ahead), progress, is_gold=is_gold), documents, strict=True
+        ):
             yield document, encoded, Layout.of(document.text, encoded.offsets)
 
 

@@ -79,7 +79,7 @@ class JointModel(HeadedModel[JointSettings]):
         model.load_weights(folder)
         return model
 
-    def encode(self, texts: Iterable[str], progress: Progress) -> Iterator[Encoded]:
+    def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
         if self._encoder is None:
             progress(LOADING, 0, 0)
             settings = self.manifest.settings

@@ -22,11 +22,11 @@ def likely_mistakes(
     schema: Schema,
     count: int,
     progress: Progress = no_progress,
-    is_settled: Callable[[Document, Doubt], bool] = lambda document, doubt: False,
+    is_wanted: Callable[[Document, Doubt], bool] = lambda document, doubt: True,
 ) -> list[tuple[Document, Doubt]]:
     """The likeliest first."""
-    unsettled = (own for own in _doubts(gold, schema, progress) if not is_settled(*own))
-    return heapq.nlargest(count, unsettled, key=lambda own: own[1].weight)
+    wanted = (own for own in _doubts(gold, schema, progress) if is_wanted(*own))
+    return heapq.nlargest(count, wanted, key=lambda own: own[1].weight)
 
 
 def _doubts(gold: Sequence[Document], schema: Schema, progress: Progress) -> Iterator[tuple[Document, Doubt]]:

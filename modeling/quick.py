@@ -88,8 +88,8 @@ class QuickModel(HeadedModel[HeadSettings], CheapModel):
         model.load_weights(folder)
         return model
 
-    def encode(self, texts: Iterable[str], progress: Progress) -> Iterator[Encoded]:
-        return FrozenEncoder(self.manifest.settings).encode(texts, progress)
+    def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
+        return FrozenEncoder(self.manifest.settings).encode(texts, progress, is_gold=is_gold)
 
     def _fit(
         self,

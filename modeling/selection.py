@@ -99,7 +99,7 @@ def appraise(suggested: Suggestions) -> Appraisal:
         labels.update({f"{item.kind}:{item.type}": item.confidence or 0})
         for second in runners_up.types.get(item.id, [])[1:2]:
             labels.update({f"{item.kind}:{second}": CHANCE_OF_A_SECOND_TYPE * (item.confidence or 0)})
-    misses = {item.id: 1 - (item.confidence or 0) for item in suggested.items}
+    misses = {item.id: 0.5 if item.confidence is None else 1 - item.confidence for item in suggested.items}
     of_links: dict[str | None, list[float]] = defaultdict(list)
     for link in suggested.items:
         for end in (link.source, link.target) if link.is_link else ():

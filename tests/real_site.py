@@ -1,6 +1,7 @@
 """`eventx serve` as a process of its own, on whichever set-up is under test."""
 
 import itertools
+import json
 import os
 import re
 import signal
@@ -90,7 +91,10 @@ class Api:
         project = self.post("projects", {"name": uuid.uuid4().hex[:8], "preset": preset})["id"]
         self.post(f"projects/{project}/learning", {"retraining": retraining}, "PATCH")
         file = {"name": "documents.jsonl", "mimeType": "text/plain", "buffer": jsonl.encode()}
-        self.post(f"projects/{project}/imports", multipart={"uploads": file, "split": "train", **options})
+        self.post(
+            f"projects/{project}/imports",
+            multipart={"uploads": file, "options": json.dumps({"split": "train", **options})},
+        )
         return project
 
     def wait_for_job(self, project, kind, state="done"):

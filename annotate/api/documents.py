@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from django.db.models import Q
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -66,8 +65,7 @@ class DocumentsView(MemberView):
         wanted = DocumentFilterSerializer.parse(request)
         is_gold = wanted["state"] == "gold"
         found = selectors.documents_listed_for(self.project, self.user).filter(gold__isnull=not is_gold)
-        if search := wanted["search"]:
-            found = found.filter(Q(name__icontains=search) | Q(text__icontains=search))
+        found = found.filter(selectors.matches(wanted["search"]))
         ordered = found.order_by("-gold_id") if is_gold else selectors.in_queue_order(self.project, found)
         page = page_of(ordered.select_related("claimed_by", "gold__annotator").only(*ROW_FIELDS), wanted["page"])
         notes = Counter(Comment.objects.filter(document__in=page["rows"]).values_list("document", "is_skip"))

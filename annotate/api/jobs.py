@@ -1,4 +1,4 @@
-"""Starting and watching imports, exports and training."""
+"""Watching jobs, and fetching what they made."""
 
 from pathlib import PurePosixPath
 
@@ -7,19 +7,18 @@ from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import parsers, serializers, status
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate.api.access import ManagerView
 from annotate.api.parsing import Shape, TranslatedSerializer, field_for
+from annotate.import_options import ImportOptions
 from annotate.jobs import queueing
 from annotate.jobs.parts import with_parts
 from annotate.models import Job
-from annotate.models.documents import SPLITS
-from annotate.services import files
 from eventx.document import Document
-from eventx.formats.writing import FORMATS
+from eventx.formats.preview import Preview
 
 RECENT_OF_EACH_KIND = 5
 
@@ -38,15 +37,17 @@ class JobSerializer(Shape):
     is_automatic = serializers.SerializerMethodField()
     summary = TranslatedSerializer(allow_null=True)
     report_lines = serializers.IntegerField()
+    upload = serializers.IntegerField(
+        source="upload_id", allow_null=True, help_text="While its files are on the server."
+    )
     has_output = serializers.BooleanField(source="output")
 
     def get_is_automatic(self, job: Job) -> bool:
         return not job.created_by_id
 
     def get_subject(self, job: Job) -> list[str]:
-        uploads = [name for name, _ in job.parameters.get("uploads", [])]
-        names = [job.parameters[key] for key in ("format", "model") if isinstance(job.parameters.get(key), str)]
-        return [*uploads, *job.parameters.get("paths", []), *names]
+        named = [job.parameters[key] for key in ("format", "model") if key in job.parameters]
+        return [*job.parameters.get("files", []), *named]
 
 
 class LogLineSerializer(Shape):
@@ -63,36 +64,13 @@ class CurvePointSerializer(Shape):
 class JobDetailSerializer(JobSerializer):
     log = LogLineSerializer(many=True)
     curve = CurvePointSerializer(many=True)
-    result = field_for(Document)(allow_null=True, help_text="Of a prediction.")
-
-
-class NewImportSerializer(Shape):
-    uploads = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
-    split = serializers.ChoiceField(SPLITS, required=False, help_text="Left out, a hash of each text decides.")
-    add_labels = serializers.BooleanField(default=False, help_text="Add labels that the schema lacks.")
-
-
-class NewExportSerializer(Shape):
-    format = serializers.ChoiceField(list(FORMATS))
+    result = field_for(Document)(allow_null=True, source="prediction")
+    preview = field_for(Preview)(allow_null=True)
+    import_options = field_for(ImportOptions)(allow_null=True)
 
 
 def accepted(job: Job) -> Response:
     return Response(JobSerializer(with_parts(job)).data, status.HTTP_202_ACCEPTED)
-
-
-class ImportsView(ManagerView):
-    parser_classes = (parsers.MultiPartParser,)
-
-    @extend_schema(request=NewImportSerializer, responses={202: JobSerializer})
-    def post(self, request: Request, project_id: int) -> Response:
-        return accepted(files.start_import(project=self.project, by=self.user, **NewImportSerializer.parse(request)))
-
-
-class ExportsView(ManagerView):
-    @extend_schema(request=NewExportSerializer, responses={202: JobSerializer})
-    def post(self, request: Request, project_id: int) -> Response:
-        format_name = NewExportSerializer.parse(request)["format"]
-        return accepted(files.start_export(project=self.project, by=self.user, format_name=format_name))
 
 
 class JobsView(ManagerView):

@@ -1,5 +1,6 @@
 """Starting the jobs that train or use a model."""
 
+import threading
 import time
 
 from django.shortcuts import get_object_or_404
@@ -21,6 +22,7 @@ from modeling.registry import MODELS
 MOST_CHARACTERS_TO_PREDICT = 20_000
 LONGEST_WAIT_SECONDS = 30
 POLL_SECONDS = 0.05
+_may_wait = threading.Semaphore(2)  # more would take the threads that annotators save on
 
 
 class NewTrainingSerializer(Shape):
@@ -40,6 +42,17 @@ class NewPredictionSerializer(Shape):
     wait = serializers.FloatField(
         min_value=0, max_value=LONGEST_WAIT_SECONDS, default=LONGEST_WAIT_SECONDS, help_text="In seconds."
     )
+
+
+def _wait_for(job: Job, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    if _may_wait.acquire(blocking=False):
+        try:
+            while job.state in ACTIVE and time.monotonic() < deadline:
+                time.sleep(POLL_SECONDS)
+                job.refresh_from_db()
+        finally:
+            _may_wait.release()
 
 
 class TrainingsView(ManagerView):
@@ -64,10 +77,7 @@ class PredictionsView(ManagerView):
         """Annotate a text with the live model. If that outlasts `wait`, the job gets the document as its `result`."""
         fields = NewPredictionSerializer.parse(request)
         job = training.start_predicting(project=self.project, text=fields["text"], by=self.user)
-        deadline = time.monotonic() + fields["wait"]
-        while job.state in ACTIVE and time.monotonic() < deadline:
-            time.sleep(POLL_SECONDS)
-            job.refresh_from_db()
+        _wait_for(job, fields["wait"])
         if job.state == Job.State.FAILED and job.summary:
             raise EventXError(Message(**job.summary))
         return Response(job.result) if job.result else accepted(job)

@@ -41,7 +41,7 @@ class JsonParser(parsers.BaseParser):
             raise EventXError(
                 Message(f"The request is not JSON: {error}.", f"请求不是有效的 JSON：{error}。")
             ) from error
-        if has_nul(to_json(data).decode()):
+        if has_nul(to_json(data)):
             raise EventXError(Message("The request holds a NUL character.", "请求含有空字符（NUL）。"))
         return data
 
@@ -66,7 +66,7 @@ class ValueField(serializers.Field[Any, Any, Any, Any]):
         return value.model_dump() if isinstance(value, BaseModel) else value
 
     def to_internal_value(self, data: Any) -> BaseModel:
-        return self.model.model_validate(data)
+        return self.model.model_validate_json(data) if isinstance(data, str) else self.model.model_validate(data)
 
 
 @cache

@@ -12,7 +12,7 @@ from annotate.api.parsing import SchemaField, Shape
 from annotate.api.versions import VersionSerializer
 from annotate.models import Project, Role, User
 from annotate.services import people, projects
-from eventx.schema import load_preset, preset_names
+from eventx.schema import Schema, load_preset, preset_names
 
 
 class CountsSerializer(Shape):
@@ -31,6 +31,7 @@ class ProjectSummarySerializer(Shape):
 
 class ProjectSerializer(ProjectSummarySerializer):
     schema = SchemaField()
+    schema_version = serializers.IntegerField()
     live_model = VersionSerializer(allow_null=True)
 
 
@@ -82,7 +83,12 @@ class ProjectsView(SignedInView):
 class ProjectView(MemberView):
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        more = {"schema": self.project.schema(), "live_model": self.project.live_model}
+        latest = self.project.schema_versions.latest("id")
+        more = {
+            "schema": Schema.model_validate(latest.definition),
+            "schema_version": latest.id,
+            "live_model": self.project.live_model,
+        }
         return Response(ProjectSerializer(_summary(self.project, self.user) | more).data)
 
 

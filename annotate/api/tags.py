@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from annotate.api.access import DocumentMemberView
 from annotate.api.parsing import ItemField, Shape
 from eventx.integrity import item_faults
+from eventx.items import as_fields
 from eventx.messages import EventXError
 from eventx.tag_rows import ROWS, Row, TaggedItems, TagView
 
@@ -30,7 +31,7 @@ class TagsView(DocumentMemberView):
     def post(self, request: Request, project_id: int, document_id: int) -> Response:
         """The tags of `items`, and with `edited_row`, the change that gives the edited tags. It stores nothing."""
         text, fields = self.document().text, TaggingSerializer.parse(request)
-        if fault := next(item_faults(text, fields["items"]), None):
+        if fault := next(item_faults(text, as_fields(fields["items"])), None):
             raise EventXError(fault)
         tagged = TaggedItems(len(text), fields["items"], self.project.schema())
         view = tagged.view(fields["scheme"])

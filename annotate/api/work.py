@@ -67,7 +67,7 @@ class NewRevisionSerializer(BaseRevisionSerializer):
 
 class RevisionSerializer(Shape):
     number = serializers.IntegerField()
-    author = serializers.CharField(source="author__username", allow_null=True, help_text="Null for an import.")
+    author = serializers.CharField(allow_null=True, help_text="Null for an import.")
     created_at = serializers.DateTimeField()
     change = ChangeField()
 
@@ -100,6 +100,8 @@ class DocumentView(WorkView):
     def get(self, request: Request, project_id: int, document_id: int) -> Response:
         document = self.document()
         work = selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request))
+        if work:
+            work.items = work.current_items(self.project.merges)
         own_works = document.works.filter(annotator=self.user)
 
         opened = {
@@ -136,11 +138,10 @@ class RevisionsView(WorkView):
     def get(self, request: Request, project_id: int, document_id: int) -> Response:
         """The history of the work that opening the document gives, oldest first."""
         work = selectors.work_to_open(self.document(), self.user, **OpeningSerializer.parse(request))
-        rows = (
-            work.revisions.order_by("number").values("number", "author__username", "created_at", "change")
-            if work
-            else []
-        )
+        first = work and work.unwritten_revision()
+        rows = [first] if first else list(work.revisions.select_related("author").order_by("number")) if work else []
+        for row in (row for row in rows if "put" in row.change):
+            row.change["put"] = self.project.merges(row.change["put"])
         return Response(RevisionSerializer(rows, many=True).data)
 
     @extend_schema(request=NewRevisionSerializer, responses={201: SavedRevisionSerializer})

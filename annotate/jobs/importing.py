@@ -1,81 +1,100 @@
 """Import files: check every document, write them in hidden steps, and show them all at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.batches import BatchWriter, discard_hidden_batches
 from annotate.jobs.stored_files import fetch, scratch_folder
-from annotate.models import Job
+from annotate.models import Job, Project
+from annotate.services.files import discard_upload
 from annotate.services.learning import learn_from_import
+from eventx.formats.contexts import Reading
 from eventx.formats.reading import read_records
-from eventx.formats.report import Record, Report
+from eventx.formats.usage import LabelUsage
 from eventx.messages import EventXError, Message
-from eventx.schema import Schema, Usage, describe_misuse, usages
-from eventx.schema_inference import extend_schema
+from eventx.schema import Schema, describe_misuse
 
 DOCUMENTS_PER_STEP = 200
-ADD_IT = Message("; to add it, import again with --add-labels", "；如需添加，请在导入时使用 --add-labels")
-TICK_IT = Message("; to add it, tick “Add new labels to the schema”", "；如需添加，请勾选“将新标签加入标注体系”")
+GONE = Message("The files are no longer on the server. Upload them again.", "文件已不在服务器上，请重新上传。")
+KILLED = Message("The command that ran this import was killed.", "执行此次导入的命令已被终止。")
 
 
-def import_uploads(attempt: Attempt) -> None:
-    if "uploads" not in attempt.job.parameters:
+def import_upload(attempt: Attempt) -> None:
+    if attempt.job.parameters.get("is_command"):
         discard_hidden_batches(attempt)
-        raise EventXError(Message("The command that ran this import was killed.", "执行此次导入的命令已被终止。"))
+        raise EventXError(KILLED)
+    with uploaded_paths(attempt.job) as (paths, folder):
+        import_paths(attempt, paths, shown_from=folder)
+    if attempt.job.upload:
+        discard_upload(upload=attempt.job.upload)
+
+
+@contextmanager
+def uploaded_paths(job: Job) -> Iterator[tuple[list[Path], Path]]:
+    """With the folder that they are in."""
+    if not job.upload:
+        raise EventXError(GONE)
     with scratch_folder() as folder:
         paths: list[Path] = []
-        for number, (name, stored_name) in enumerate(attempt.job.parameters["uploads"]):
+        for number, (name, stored_name) in enumerate(job.upload.files):
             paths.append(folder / str(number) / name if (folder / name).exists() else folder / name)
             fetch(stored_name, paths[-1])
-        import_paths(attempt, paths, shown_from=folder, remedy=TICK_IT)
+        yield paths, folder
 
 
-def import_paths(
-    attempt: Attempt, paths: Sequence[Path], shown_from: Path | None = None, remedy: Message = ADD_IT
-) -> None:
-    project, parameters, report = attempt.project, attempt.job.parameters, Report()
+def reading_for(project: Project, options: ImportOptions) -> Reading:
     schema = project.schema()
-    check = _SchemaCheck(schema, report, None if parameters["add_labels"] or schema.is_blank else remedy)
+    wanted = options.model_copy(update={"prefers_predictions": options.labels_as == "suggestions"})
+    return Reading(wanted, schema, refuses_new_labels=not (options.add_labels or schema.is_blank))
+
+
+def import_paths(attempt: Attempt, paths: Sequence[Path], shown_from: Path | None = None) -> None:
+    project, options = attempt.project, ImportOptions.model_validate(attempt.job.parameters["options"])
+    reading, used = reading_for(project, options), LabelUsage()
     discard_hidden_batches(attempt)
-    writer = BatchWriter(attempt, report, parameters["split"])
+    writer = BatchWriter(attempt, reading.report, options)
     try:
-        records = check.watch(read_records(paths, report, attempt.progress, shown_from))
+        records = used.watch(read_records(paths, reading, attempt.progress, shown_from))
         while step := list(islice(records, DOCUMENTS_PER_STEP)):
-            if not report.faults:
+            if options.skip_bad or not reading.report.faults:
                 writer.write(step)
         with attempt.writing():
-            if check.new_usages:
-                extended = extend_schema(project.schema(), check.new_usages)
-                project.schema_versions.create(definition=extended.model_dump())
+            changes = _extend_schema(project, reading, used, has_documents=bool(writer.read))
             writer.publish()
-            attempt.end(Job.State.DONE, writer.summary(), report.lines())
-            learn_from_import(batch=writer.batch)
+            if not writer.suggested:
+                _end(attempt, writer, changes)
     except BaseException:
         writer.discard()
         raise
+    if writer.suggested:
+        writer.hand_over_suggestions()
+        with attempt.writing():
+            _end(attempt, writer, changes)
 
 
-class _SchemaCheck:
-    def __init__(self, schema: Schema, report: Report, remedy: Message | None) -> None:
-        """With a `remedy`, a label that the schema lacks is a fault. Without one, it is added."""
-        self.schema, self.report, self.remedy = schema, report, remedy
-        self.new_usages: list[Usage] = []
-        self._seen: set[Usage] = set()
+def _end(attempt: Attempt, writer: BatchWriter, changes: list[Message]) -> None:
+    attempt.end(Job.State.DONE, writer.summary(), changes + writer.report.lines())
+    learn_from_import(batch=writer.batch)
 
-    def watch(self, records: Iterable[Record]) -> Iterator[Record]:
-        for record in records:
-            used = dict.fromkeys(usages(record.items))
-            for usage in (usage for usage in used if usage not in self._seen and not self.schema.allows(usage)):
-                self._judge(usage, record)
-            self._seen.update(used)
-            yield record
 
-    def _judge(self, usage: Usage, record: Record) -> None:
-        self.new_usages.append(usage)
-        misuse = describe_misuse(self.schema, usage)
-        if self.remedy and not self.schema.knows(usage):
-            self.report.fault(record.place, misuse + self.remedy)
-        elif not self.schema.is_blank:
-            self.report.note(record.place, misuse + Message("; the schema now allows it", "，现已加入标注体系"))
+def _extend_schema(project: Project, reading: Reading, used: LabelUsage, *, has_documents: bool) -> list[Message]:
+    """Says what it changed. A file's own schema is added where new labels may be, or if it came alone."""
+    Project.objects.select_for_update(no_key=True).get(id=project.id)
+    schema = project.schema()
+    extended = used.schema_from([schema, *(() if reading.refuses_new_labels and has_documents else reading.declared)])
+    if extended == schema:
+        return []
+    project.schema_versions.create(definition=extended.model_dump())
+    return [] if schema.is_blank else _changes(schema, used)
+
+
+def _changes(schema: Schema, used: LabelUsage) -> list[Message]:
+    misuses = dict.fromkeys(describe_misuse(schema, usage) for usage in used.usages if not schema.allows(usage))
+    return [
+        Message("The schema was extended, since ", "已扩充标注体系，因为原") + own + Message(".", "。")
+        for own in misuses
+    ]

@@ -78,6 +78,12 @@ def revive() -> None:
     """Every worker calls this now and then. A message that arrives twice is harmless, so it errs that way."""
     release_silent()
     now = timezone.now()
-    for job in Job.objects.filter(state=Job.State.QUEUED, heartbeat_at__lte=now - RESEND_AFTER).order_by("id"):
+    waiting, overdue = (
+        Job.objects.filter(state=Job.State.QUEUED).order_by("id"),
+        Q(heartbeat_at__lte=now - RESEND_AFTER),
+    )
+    jobs, background = list(waiting.filter(overdue, is_background=False)), waiting.filter(is_background=True)
+    # These may wait for hours, so only one is sent at a time.
+    for job in jobs if background.exclude(overdue).exists() else [*jobs, *background[:1]]:
         if Job.objects.filter(id=job.id, heartbeat_at=job.heartbeat_at).update(heartbeat_at=now):
             send(job)

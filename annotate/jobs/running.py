@@ -4,12 +4,12 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.core.files.storage import default_storage
+from django.db.models import Q
 
-from annotate.jobs import exporting, importing
+from annotate.jobs import exporting, importing, previewing
 from annotate.jobs.attempt import Attempt, SupersededError
 from annotate.jobs.learning import checking, preannotating, predicting, retraining, scoring, suggesting, training
-from annotate.jobs.queueing import ACTIVE, send
+from annotate.jobs.queueing import ACTIVE, is_kept_waiting, send
 from annotate.models import Job
 from eventx.formats.report import BadInputError
 from eventx.messages import EventXError, Message
@@ -17,10 +17,11 @@ from eventx.messages import EventXError, Message
 logger = logging.getLogger(__name__)
 
 MAX_DEATHS = 3
-FLEETING_KINDS = (Job.Kind.SUGGEST, Job.Kind.PREDICT, Job.Kind.SCORE)
+FLEETING_KINDS = (Job.Kind.PREVIEW, Job.Kind.SUGGEST, Job.Kind.PREDICT, Job.Kind.SCORE)
 FLEETING_JOBS_KEPT = 50
 RUNNERS: dict[str, Callable[[Attempt], None]] = {
-    Job.Kind.IMPORT: importing.import_uploads,
+    Job.Kind.PREVIEW: previewing.preview_upload,
+    Job.Kind.IMPORT: importing.import_upload,
     Job.Kind.EXPORT: exporting.export_gold,
     Job.Kind.TRAIN: training.train,
     Job.Kind.RETRAIN: retraining.retrain,
@@ -38,9 +39,9 @@ KILLS_ITS_WORKER = Message(
 
 
 def run_job(job_id: int) -> None:
-    if attempt := Attempt.claim(job_id):
+    queue = Job.objects.filter(id=job_id, is_background=True).values_list("queue", flat=True).first()
+    if not (queue and is_kept_waiting(queue)) and (attempt := Attempt.claim(job_id)):
         run_attempt(attempt, RUNNERS[attempt.job.kind])
-    _discard_uploads(job_id)
 
 
 def run_attempt(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
@@ -61,15 +62,10 @@ def run_attempt(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
             cause = f"{type(error).__name__}: {error}"
             attempt.end(Job.State.FAILED, Message(f"The job failed: {cause}", f"任务失败：{cause}"))
     alike = job.project.jobs.filter(kind=job.kind)
-    # A job like this one could not be claimed while it ran.
-    if waiting := alike.filter(queue=job.queue, state=Job.State.QUEUED).order_by("is_background", "id").first():
+    # A job like this one could not be claimed while it ran, and one of the background has let it go first.
+    held_up = Job.objects.filter(Q(id__in=alike) | Q(is_background=True), queue=job.queue, state=Job.State.QUEUED)
+    if waiting := held_up.order_by("is_background", "id").first():
         send(waiting)
     if job.kind in FLEETING_KINDS:
         old = alike.exclude(state__in=ACTIVE).order_by("-id").values_list("id", flat=True)[FLEETING_JOBS_KEPT:]
         Job.objects.filter(id__in=list(old)).delete()
-
-
-def _discard_uploads(job_id: int) -> None:
-    ended = Job.objects.filter(id=job_id).exclude(state__in=ACTIVE).first()
-    for _, stored_name in ended.parameters.get("uploads", []) if ended else ():
-        default_storage.delete(stored_name)

@@ -1,6 +1,6 @@
 from annotate.models.comments import Comment
 from annotate.models.documents import Batch, Claim, Document
-from annotate.models.jobs import Job
+from annotate.models.jobs import Job, Upload
 from annotate.models.learning import Learned, Mistake, ModelVersion, Scorecard, Serving, Suggestion
 from annotate.models.projects import Membership, Project, Retraining, Role, SchemaVersion, User
 from annotate.models.work import Revision, Work
@@ -23,6 +23,7 @@ __all__ = [
     "Scorecard",
     "Serving",
     "Suggestion",
+    "Upload",
     "User",
     "Work",
 ]

@@ -1,8 +1,9 @@
 from django.db import models
 
+from annotate.models.fields import LongJsonField
 from annotate.models.projects import Project, User
 from eventx import document as values
-from eventx.items import assemble
+from eventx.formats.record import Record
 from eventx.splits import Split
 
 SPLITS = [split.value for split in Split]
@@ -12,17 +13,19 @@ class Batch(models.Model):
     """What one attempt at an import wrote. It stays hidden until all of it is there."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    created_at = models.DateTimeField(auto_now_add=True)
     is_published = models.BooleanField(default=False)
 
 
 class Claim(models.TextChoices):
     WORKING = "working", "The queue served it, or the person has saved."
     AHEAD = "ahead", "The editor has loaded it to follow the open one."
+    ASSIGNED = "assigned", "An import gave the person a draft of it."
     LOOKING = "looking", "The person opened it from a list."
 
 
 class Document(models.Model):
-    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=300)
     text_hash = models.CharField(max_length=64)
@@ -37,7 +40,7 @@ class Document(models.Model):
     claim_ends_at = models.DateTimeField(null=True)
     touched_at = models.DateTimeField(null=True, help_text="When its claimant last opened or saved it.")
     text = models.TextField()
-    details = models.JSONField(default=dict, help_text="The other `jsonl` keys, such as `meta`.")
+    details = LongJsonField(default=dict, help_text="The other `jsonl` keys, such as `meta`.")
 
     class Meta:
         constraints = [
@@ -58,7 +61,8 @@ class Document(models.Model):
 
     def labelled(self) -> values.Document:
         assert self.gold, "only gold has labels"
-        return assemble(self.unlabelled(), self.gold.annotation().items, self.gold.layers)
+        items = self.gold.current_items(self.project.merges)
+        return Record(self.name, self.text, items, self.gold.layers, self.details).document()
 
 
 UNCLAIMED = {"claimed_by": None, "claim": "", "claim_ends_at": None, "touched_at": None}

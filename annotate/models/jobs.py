@@ -3,8 +3,17 @@ from django.db import models
 from annotate.models.projects import Project, User
 
 
+class Upload(models.Model):
+    """Files that wait to be imported."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    files = models.JSONField(help_text="Each one's name, and its place in the storage.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
 class Job(models.Model):
     class Kind(models.TextChoices):
+        PREVIEW = "preview"
         IMPORT = "import"
         EXPORT = "export"
         TRAIN = "train"
@@ -32,6 +41,8 @@ class Job(models.Model):
     queue = models.CharField(max_length=20, choices=Queue)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED, db_index=True)
     parameters = models.JSONField(default=dict)
+    upload = models.ForeignKey(Upload, models.SET_NULL, null=True, related_name="jobs")
+    gold_until = models.DateTimeField(null=True, help_text="A second attempt must learn from what the first did.")
     is_background = models.BooleanField(default=False, help_text="It steps aside for other jobs, and then goes on.")
     first_part = models.ForeignKey("self", models.CASCADE, null=True, related_name="later_parts")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -67,3 +78,15 @@ class Job(models.Model):
             )
         ]
         indexes = [models.Index(fields=["project", "kind", "-id"], name="latest_jobs")]
+
+    @property
+    def prediction(self) -> object:
+        return self.result if self.kind == Job.Kind.PREDICT else None
+
+    @property
+    def preview(self) -> object:
+        return self.result if self.kind == Job.Kind.PREVIEW else None
+
+    @property
+    def import_options(self) -> object:
+        return self.parameters["options"] if self.kind in (Job.Kind.PREVIEW, Job.Kind.IMPORT) else None

@@ -1,13 +1,15 @@
 from django.db import models
 
 from annotate.models.documents import Document
+from annotate.models.fields import LongJsonField
 from annotate.models.jobs import Job
-from annotate.models.projects import Project, SchemaVersion, User
+from annotate.models.projects import Project, User
 from annotate.models.work import Work
 from eventx.document import Layer
 from eventx.scoring import Score, mean_f1
 
 ENOUGH_TO_SCORE_ON = 20
+IMPORTED = "imported"
 
 
 class ModelVersion(models.Model):
@@ -16,7 +18,7 @@ class ModelVersion(models.Model):
     name = models.CharField(max_length=50, help_text="Its name in the model registry.")
     settings = models.JSONField(default=dict)
     layers = models.JSONField(default=list)
-    schema_version = models.ForeignKey(SchemaVersion, models.CASCADE, related_name="+")
+    schema_key = models.CharField(max_length=64, blank=True, help_text="The structure of the schema that it learned.")
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="model_version")
     fresh_start = models.ForeignKey(
         "self", models.CASCADE, null=True, related_name="+", help_text="The version that it grew from, step by step."
@@ -45,6 +47,10 @@ class ModelVersion(models.Model):
     def mean_f1(self) -> float | None:
         return mean_f1({measure: Score(**own) for measure, own in self.scores.items()}) if self.scores else None
 
+    def learned_copies(self) -> models.QuerySet["Learned"]:
+        """Of documents that joined the evaluation set after it was trained."""
+        return self.learned().filter(work__document__copies_evaluation=True)
+
     def learned(self) -> models.QuerySet["Learned"]:
         start = self.fresh_start_id or self.id
         of_its_line = models.Q(model=start) | models.Q(model__fresh_start=start)
@@ -64,7 +70,7 @@ class Scorecard(models.Model):
 
     model = models.OneToOneField(ModelVersion, models.CASCADE, primary_key=True, related_name="scorecard")
     breakdowns = models.JSONField()
-    errors = models.JSONField()
+    errors = LongJsonField()
 
 
 class Serving(models.Model):
@@ -82,10 +88,12 @@ class Suggestion(models.Model):
     """What a model last made of a document. Only a person turns it into an annotation."""
 
     document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="suggestion")
-    lineup = models.CharField(max_length=100, help_text="The number of the version that served each layer.")
+    lineup = models.CharField(
+        max_length=100, help_text="The number of the version that served each layer, or `imported`."
+    )
     made_at = models.DateTimeField(auto_now=True)
-    items = models.JSONField()
-    runners_up = models.JSONField(default=dict)
+    items = LongJsonField()
+    runners_up = LongJsonField(default=dict)
     appraisal = models.JSONField(null=True, help_text="What the queue ranks it by.")
 
 

@@ -1,6 +1,9 @@
+from functools import cached_property
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+from eventx.relabelling import Relabelling
 from eventx.schema import Schema
 from modeling.selection import DEFAULT_STRATEGY, Strategy
 
@@ -30,6 +33,11 @@ class Project(models.Model):
 
     def schema(self) -> Schema:
         return Schema.model_validate(self.schema_versions.latest("id").definition)
+
+    @cached_property
+    def merges(self) -> Relabelling:
+        """As they were when this request or job first needed them."""
+        return Relabelling.of_merges(self.schema())
 
 
 class SchemaVersion(models.Model):

@@ -1,13 +1,12 @@
 from django.db import models
 from django.utils import timezone
-from pydantic import TypeAdapter
 
 from annotate.models.documents import Batch, Document
+from annotate.models.fields import LongJsonField
 from annotate.models.projects import User
 from eventx.changes import Annotation
-from eventx.items import Item
-
-ITEMS = TypeAdapter(list[Item])
+from eventx.items import ITEMS, ItemFields
+from eventx.relabelling import Relabelling, up_to_date
 
 
 class Work(models.Model):
@@ -22,7 +21,7 @@ class Work(models.Model):
     corrections = models.PositiveIntegerField(default=0, help_text="Items drawn, corrected or deleted by then.")
     layers = models.JSONField(default=list)
     rejected = models.JSONField(default=list)
-    items = models.JSONField(default=list)
+    items = LongJsonField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "annotator"], name="one_work_per_person")]
@@ -32,8 +31,17 @@ class Work(models.Model):
         """Changes whenever its items do."""
         return f"{self.id}:{self.revision}"
 
-    def annotation(self) -> Annotation:
-        return Annotation(ITEMS.validate_python(self.items), frozenset(self.rejected))
+    def current_items(self, merges: Relabelling) -> list[ItemFields]:
+        return up_to_date(self.items, merges)
+
+    def annotation(self, merges: Relabelling) -> Annotation:
+        return Annotation(ITEMS.validate_python(self.current_items(merges)), frozenset(self.rejected))
+
+    def unwritten_revision(self) -> "Revision | None":
+        """An import's own is stored only before the first edit. Until then it would just repeat `items`."""
+        if self.batch and self.revision == 1:
+            return Revision(work=self, number=1, created_at=self.batch.created_at, change={"put": self.items})
+        return None
 
 
 class Revision(models.Model):
@@ -44,7 +52,7 @@ class Revision(models.Model):
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     request_id = models.CharField(max_length=64, blank=True, help_text="Makes a save that is sent twice count once.")
     created_at = models.DateTimeField(default=timezone.now)
-    change = models.JSONField()
+    change = LongJsonField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["work", "number"], name="one_revision_per_number")]

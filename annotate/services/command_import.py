@@ -5,26 +5,27 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.importing import import_paths
 from annotate.jobs.queueing import cancel, release_silent
 from annotate.jobs.running import run_attempt
 from annotate.models import Job, Project
 from annotate.services.projects import create_project
-from eventx.formats.sources import file_name
+from eventx.formats.archives import file_name
 from eventx.messages import Message, Progress
 
 WAITING = Message("Waiting for another import into this project", "正在等待本项目的另一次导入")
 
 
-def import_now(*, name: str, paths: Sequence[Path], split: str | None, add_labels: bool, progress: Progress) -> Job:
+def import_now(*, name: str, paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Job:
     """Creates the project if need be, and takes it back if the import fails."""
     existing = Project.objects.filter(name=name).first()
     project = existing or create_project(name=name)
     parameters: dict[str, object] = {
-        "paths": [file_name(Path(path.name)) for path in paths],
-        "split": split,
-        "add_labels": add_labels,
+        "is_command": True,
+        "files": [file_name(Path(path.name)) for path in paths],
+        "options": options.model_dump(mode="json"),
     }
     new_job = partial(Job, project=project, kind=Job.Kind.IMPORT, queue=Job.Queue.FILES, parameters=parameters)
     while not (attempt := Attempt.start(new_job(), progress)):
@@ -36,6 +37,6 @@ def import_now(*, name: str, paths: Sequence[Path], split: str | None, add_label
     finally:
         cancel(attempt.job)  # does nothing unless the import was interrupted
         attempt.job.refresh_from_db()
-        if not existing and not project.documents.exists():
+        if not existing and not project.batches.filter(is_published=True).exists():
             project.delete()
     return attempt.job

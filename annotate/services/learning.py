@@ -22,9 +22,12 @@ def learn_from_finished(*, document: Document) -> None:
 def learn_from_import(*, batch: Batch) -> None:
     """With nothing left to annotate, nobody waits for a model."""
     project = Project.objects.get(id=batch.project_id)
+    new_gold = selectors.gold(project).filter(gold__batch=batch)
+    if project.live_model and new_gold.filter(split=Split.EVALUATION).exists():
+        start_scoring(version=project.live_model)
     if not selectors.open_to_suggestions(project).exists():
         return
-    if batch.works.exists() or not project.live_model_id:
+    if new_gold.exists() or not project.live_model_id:
         start_retraining(project=project)
     start_suggesting(project=project)
 

@@ -22,7 +22,7 @@ def settle(*, mistake: Mistake, accept: bool, by: User) -> None:
         raise ConflictError(Message("That one is settled already.", "该条已处理。"))
     if accept:
         gold, doubt = document.gold, Doubt.model_validate(mistake.doubt)
-        items = {item.id: item for item in gold.annotation().items} if gold else {}
+        items = {item.id: item for item in gold.annotation(document.project.merges).items} if gold else {}
         item = next((item for item in items.values() if claim_of(item, items) == mistake.key), None)
         if not gold or not item:
             raise ConflictError(CHANGED)

@@ -6,9 +6,10 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 
 from annotate.errors import ConflictError
+from annotate.import_options import ImportOptions
 from annotate.models import Membership, Project, Role, User
 from annotate.models.projects import MAX_NAME_LENGTH
-from annotate.services.files import start_import
+from annotate.services.files import start_import, store_upload
 from eventx.messages import EventXError, Message
 from eventx.schema import Schema, load_preset
 from eventx.splits import Split
@@ -37,5 +38,5 @@ def create_project(*, name: str, schema: Schema | None = None, by: User | None =
 def create_sample_project(*, name: str, by: User) -> Project:
     project = create_project(name=name, schema=load_preset("cec"), by=by)
     reports = ContentFile(files("annotate").joinpath("sample", "reports.jsonl").read_bytes(), name="reports.jsonl")
-    start_import(project=project, by=by, uploads=[reports], split=Split.TRAIN)
+    start_import(upload=store_upload(project=project, files=[reports]), by=by, options=ImportOptions(split=Split.TRAIN))
     return project

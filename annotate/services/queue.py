@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotate import selectors
@@ -14,7 +14,12 @@ from eventx.splits import Split
 from modeling.selection import Strategy, is_random_turn
 
 EVALUATION_EVERY = 10
-LASTS = {Claim.WORKING: timedelta(hours=24), Claim.AHEAD: timedelta(minutes=20), Claim.LOOKING: timedelta(minutes=20)}
+LASTS = {
+    Claim.ASSIGNED: timedelta(days=3650),
+    Claim.WORKING: timedelta(hours=24),
+    Claim.AHEAD: timedelta(minutes=20),
+    Claim.LOOKING: timedelta(minutes=20),
+}
 
 AT_RANDOM = Message("Drawn at random.", "随机抽取。")
 RANDOM_SHARE = Message(
@@ -47,11 +52,19 @@ def reserve_next(*, project: Project, user: User, after: int) -> Document | None
     hold(opened, user, Claim.WORKING if is_served else Claim.LOOKING, touched_at=opened_at)
     document = _next(project, user, after) if is_served else None
     if document and (document.claimed_by_id, document.claim) != (user.id, Claim.WORKING):
-        hold(document, user, Claim.AHEAD, reason=document.reason, touched_at=None)
+        hold(
+            document,
+            user,
+            Claim.AHEAD,
+            reason=document.reason,
+            touched_at=document.touched_at if document.claimed_by_id == user.id else None,
+        )
     return document
 
 
 def hold(document: Document, user: User, claim: Claim, **fields: object) -> None:
+    """An assignment outlasts any other claim of the same person."""
+    claim = Claim.ASSIGNED if (document.claimed_by_id, document.claim) == (user.id, Claim.ASSIGNED) else claim
     ends_at = timezone.now() + LASTS[claim]
     Document.objects.filter(id=document.id).update(claimed_by=user, claim=claim, claim_ends_at=ends_at, **fields)
 
@@ -72,7 +85,7 @@ def _next(project: Project, user: User, after: int | None = None) -> Document | 
     unfinished = selectors.unfinished(project).exclude(id__in=skipped).exclude(id=after or 0)
     unfinished = unfinished.select_for_update(skip_locked=True, of=["self"])
     own = unfinished.filter(claimed_by=user).exclude(claim=Claim.LOOKING)
-    if document := own.order_by("-claim_ends_at").first():
+    if document := own.order_by(F("touched_at").desc(nulls_last=True), "id").first():
         return document
     finished = user.works.filter(document__project=project, finished_at__isnull=False).count() + bool(after)
     for documents, reason in _sources(

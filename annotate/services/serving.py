@@ -84,7 +84,6 @@ def start_project_from(*, version: ModelVersion, name: str, by: User) -> Project
     project = create_project(name=name, schema=source.schema(), by=by)
     project.live_model = project.model_versions.create(
         number=1,
-        schema_version=project.schema_versions.latest("id"),
         origin=version.origin or version,
         folder=copy_files(version),
         **{field: getattr(version, field) for field in ("name", "settings", "layers", "size", "trained_on")},
@@ -95,7 +94,7 @@ def start_project_from(*, version: ModelVersion, name: str, by: User) -> Project
 
 def _lock(version: ModelVersion) -> Project:
     """Pruning holds the project's row too, so the weights cannot go between this check and their use."""
-    project = Project.objects.select_for_update().get(id=version.project_id)
+    project = Project.objects.select_for_update(no_key=True).get(id=version.project_id)
     version.refresh_from_db(fields=["folder"])
     require_weights(version)
     return project

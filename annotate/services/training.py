@@ -88,13 +88,16 @@ def obstacle_to_training(model: str, layers: list[Layer]) -> Message | None:
 def start_scoring(*, version: ModelVersion, by: User | None = None) -> Job:
     require_weights(version)
     queue = Job.Queue.QUICK if MODELS[version.name].trains_in_seconds else Job.Queue.TRAINING
-    return enqueue(version.project, Job.Kind.SCORE, queue, {"version": version.number}, by, merge=True)
+    is_background = not by and queue == Job.Queue.TRAINING
+    return enqueue(
+        version.project, Job.Kind.SCORE, queue, {"version": version.number}, by, merge=True, is_background=is_background
+    )
 
 
 @transaction.atomic
 def start_preannotating(*, project: Project, version: ModelVersion | None = None, by: User | None = None) -> Job:
     """In parts, so that several workers can share it. Returns the first, which stands for all."""
-    _require_model(Project.objects.select_for_update().get(id=project.id))
+    _require_model(Project.objects.select_for_update(no_key=True).get(id=project.id))
     if version:
         require_weights(version)
     if project.jobs.filter(kind=Job.Kind.PREANNOTATE, state__in=ACTIVE).exists():

@@ -7,15 +7,16 @@ from annotate import selectors
 from annotate.errors import ConflictError, ForbiddenError
 from annotate.models import Claim, Document, Revision, Role, User, Work
 from annotate.models.documents import UNCLAIMED
-from annotate.models.work import ITEMS
 from annotate.services.learning import learn_from_finished
 from annotate.services.queue import hold
-from eventx.changes import Annotation, Change
+from eventx.changes import Change
 from eventx.document import Layer
+from eventx.formats.record import Record
 from eventx.integrity import item_faults
-from eventx.items import LAYER_OF, Item, assemble
+from eventx.items import ITEMS, LAYER_OF, ItemFields, as_fields
 from eventx.messages import EventXError, Message
-from eventx.schema import describe_misuse, usages
+from eventx.relabelling import Relabelling
+from eventx.schema import Schema, describe_misuse, usages
 
 OWN_DOING = ("drawn", "corrected")
 LONGEST_PAUSE_SECONDS = 120
@@ -32,10 +33,15 @@ def save_revision(
         return first_copy
     if based_on != work.revision:
         raise ConflictError(STALE)
-    annotation = work.annotation().after(change)
-    _check(document, annotation)
-    work.revision += 1
-    work.items, work.rejected = ITEMS.dump_python(annotation.items), sorted(annotation.rejected)
+    if first := work.unwritten_revision():
+        first.save()
+    schema = document.project.schema()
+    merges = Relabelling.of_merges(schema)
+    change = change.model_copy(update={"put": ITEMS.validate_python(merges(as_fields(change.put)))})
+    annotation = work.annotation(merges).after(change)
+    items = as_fields(annotation.items)
+    _check(document, items, work.current_items(merges), schema)
+    work.revision, work.items, work.rejected = work.revision + 1, items, sorted(annotation.rejected)
     touched = {LAYER_OF[item.kind] for item in change.put}
     work.layers = [layer for layer in Layer if layer in work.layers or layer in touched]
     _count_time(work, document)
@@ -55,6 +61,9 @@ def finish(*, document: Document, user: User, work_id: int | None, based_on: int
     document, work = _lock(document, user, work_id)
     if based_on != work.revision:
         raise ConflictError(STALE)
+    if not work.finished_at:  # the schema may have grown, and an imported draft may have covered less
+        asked = document.project.schema().layers
+        work.layers = [layer for layer in Layer if layer in work.layers or layer in asked]
     if not work.layers:
         raise EventXError(
             Message(
@@ -65,7 +74,7 @@ def finish(*, document: Document, user: User, work_id: int | None, based_on: int
         _count_time(work, document)
         work.corrections = len(work.rejected) + sum(item.get("origin") in OWN_DOING for item in work.items)
         work.finished_at = timezone.now()
-        work.save(update_fields=["finished_at", "active_seconds", "corrections"])
+        work.save(update_fields=["layers", "finished_at", "active_seconds", "corrections"])
         if Document.objects.filter(id=document.id, gold=None).update(gold=work, **UNCLAIMED):
             learn_from_finished(document=document)
     return work
@@ -91,13 +100,11 @@ def _count_time(work: Work, document: Document) -> None:
         work.active_seconds += min((timezone.now() - document.touched_at).total_seconds(), LONGEST_PAUSE_SECONDS)
 
 
-def _check(document: Document, annotation: Annotation) -> None:
-    fault = next(item_faults(document.text, annotation.items), None) or _schema_fault(document, annotation.items)
+def _check(document: Document, items: list[ItemFields], before: list[ItemFields], schema: Schema) -> None:
+    """What was there before passes, even if the schema changed just as it was saved."""
+    fault = next(item_faults(document.text, items), None)
+    for usage in () if fault else set(usages(items)).difference(usages(before)):
+        fault = fault if schema.allows(usage) else describe_misuse(schema, usage)
     if fault:
         raise EventXError(Message("Not saved: ", "未保存：") + fault + Message(".", "。"))
-    assemble(document.unlabelled(), annotation.items, list(Layer))  # what cannot be exported must not be stored
-
-
-def _schema_fault(document: Document, items: list[Item]) -> Message | None:
-    schema = document.project.schema()
-    return next((describe_misuse(schema, usage) for usage in set(usages(items)) if not schema.allows(usage)), None)
+    Record(document.name, document.text, items, list(Layer)).document()  # what cannot be exported must not be stored

@@ -29,7 +29,7 @@ def measure(gold: list[Document], model: Path | None, from_nothing: bool) -> Ite
     texts = [document.unlabelled() for document in gold]
     with site.empty_home() as home:
         projects = {name: site.add_project(name, COUNTED, texts, own) for name, own in starts.items()}
-        with site.serving() as address, site.chromium() as browser:
+        with site.serving() as (address, _), site.chromium() as browser:
             for name, project in projects.items():
                 page = site.new_page(browser)
                 site.sign_in(page, address)

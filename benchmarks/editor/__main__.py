@@ -7,10 +7,11 @@ from statistics import median
 
 from benchmarks import site
 from benchmarks.editor.documents import long_document, typical_documents
-from benchmarks.editor.label_studio import LabelStudio, running_label_studio
 from benchmarks.editor.own import OwnEditor
+from benchmarks.editor.peer import LabelStudio
 from benchmarks.editor.timing import RUNS
 from benchmarks.figures import Figure, report
+from benchmarks.label_studio import running_label_studio
 from benchmarks.models.corpus import SCHEMA, causal_and_temporal
 from eventx.formats.reading import read_documents
 from eventx.items import flatten
@@ -32,7 +33,7 @@ def measure(corpus: Path, peer_command: Path | None) -> Iterator[Figure]:
         shown = site.add_project("shown", SCHEMA, list(cases.values()))
         queue = site.add_project("queue", SCHEMA, [document.unlabelled() for document in typical])
         site.add_suggestions(queue, typical)
-        with site.serving() as address, site.chromium() as browser:
+        with site.serving() as (address, _), site.chromium() as browser:
             own = OwnEditor(site.new_page(browser), address)
             ours = {
                 f"open the {name} document": median(own.opening(shown, document)) for name, document in cases.items()

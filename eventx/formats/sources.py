@@ -1,36 +1,46 @@
-"""The files in a path, which may be a file, a folder or a zip."""
+"""A file to read, as bytes or as text, without holding it all in memory."""
 
-import os
+import io
+import shutil
 import string
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryFile
+from typing import IO
 
 import chardet
 
-from eventx.formats.report import Place, Report
-from eventx.messages import EventXError, Message
+from eventx.formats.report import UnreadableError
+from eventx.messages import Message
+from eventx.schema import Schema
 
-MAX_FILE_BYTES = 1024**3
-MAX_UNPACKED_BYTES = 4 * 1024**3
-MAX_ZIP_FILES = 500_000
+MAX_FILE_BYTES = 4 * 1024**3
+MAX_BYTES_READ_WHOLE = 64 * 1024**2  # of one line, or of a file that is one document
+SAMPLE_BYTES = 64 * 1024
 # With Windows-1252 among them, a little GBK in much ASCII would be read as that.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
 PRINTABLE_ASCII = string.printable.encode()  # says nothing about the encoding, however much of it comes first
-SYSTEM_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
-UTF8_NAME_FLAG = 0x800
+
+TOO_LONG = Message(
+    "one document or line is over the limit of 64 MB; split it", "单篇文档或单行超过 64 MB 的上限，请拆分"
+)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Source:
     name: str
     size: int
-    load: Callable[[], bytes]
+    opener: Callable[[], IO[bytes]]
+    path: Path | None = None  # unless it is in a zip
     named_by_user: bool = False
+    partner: "Source | None" = None  # the text of a brat annotation
+    conf: Schema | None = None  # and its collection's configuration
+    _open: IO[bytes] | None = None
 
     @property
     def stem(self) -> str:
@@ -40,87 +50,77 @@ class Source:
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
 
-    def read_text(self) -> str:
+    @property
+    def position(self) -> int:
+        """How far reading has got, in bytes."""
+        return self._open.tell() if self._open and not self._open.closed else 0
+
+    @contextmanager
+    def binary(self) -> Iterator[IO[bytes]]:
         if self.size > MAX_FILE_BYTES:
-            raise EventXError(Message("the file is over the limit of 1 GB; split it", "文件超过 1 GB 的上限，请拆分"))
+            raise UnreadableError(
+                Message("the file is over the limit of 4 GB; split it", "文件超过 4 GB 的上限，请拆分")
+            )
         try:
-            return decode(self.load())
-        except UnicodeDecodeError as error:
-            raise EventXError(
+            with self.opener() as self._open:
+                yield self._open
+        except UnicodeError as error:
+            raise UnreadableError(
                 Message(
-                    f"the file is not text (see byte {error.start:,}); save it as UTF-8",
-                    f"不是文本文件（见第 {error.start:,} 字节），请另存为 UTF-8",
+                    "the file is not text, or mixes encodings; save it as UTF-8",
+                    "不是文本文件，或混用了多种编码，请另存为 UTF-8",
                 )
             ) from error
-        except (OSError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-            raise EventXError(Message(f"it cannot be read ({error})", f"无法读取（{error}）")) from error
+        except (OSError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            raise UnreadableError(Message(f"it cannot be read ({error})", f"无法读取（{error}）")) from error
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """Going back within a zip's member would unpack it again from its start."""
+        with self.binary() as file:
+            if self.path:
+                yield file
+                return
+            with TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                copy.seek(0)
+                yield copy
+
+    @contextmanager
+    def text(self, errors: str = "strict") -> Iterator[IO[str]]:
+        """With its line ends as they are, and no byte-order mark."""
+        encoding = self._encoding
+        with self.binary() as file:
+            stream = io.TextIOWrapper(file, encoding, errors, newline="")
+            if stream.read(1) != "\ufeff":
+                stream.seek(0)
+            yield stream
+
+    def lines(self, errors: str = "strict") -> Iterator[str]:
+        """With their ends. Unlike `str.splitlines`, it leaves alone what only Unicode counts as one."""
+        with self.text(errors) as stream:
+            for line in iter(partial(stream.readline, MAX_BYTES_READ_WHOLE), ""):
+                if len(line) == MAX_BYTES_READ_WHOLE:
+                    raise UnreadableError(TOO_LONG)
+                yield line
+
+    def opening(self) -> str:
+        """To tell the format by."""
+        with self.text("replace") as stream:
+            return stream.read(SAMPLE_BYTES)
+
+    def read_text(self) -> str:
+        if self.size > MAX_BYTES_READ_WHOLE:
+            raise UnreadableError(TOO_LONG)
+        with self.text() as stream:
+            return stream.read()
+
+    @cached_property
+    def _encoding(self) -> str:
+        with self.binary() as file:
+            chunks = (chunk.lstrip(PRINTABLE_ASCII) for chunk in iter(partial(file.read, SAMPLE_BYTES), b""))
+            return encoding_of(next(filter(None, chunks), b"") + file.read(SAMPLE_BYTES))
 
 
-def decode(data: bytes) -> str:
-    guess = chardet.detect(data.lstrip(PRINTABLE_ASCII), include_encodings=ENCODINGS, no_match_encoding=None)
-    return data.decode(guess["encoding"] or "utf-8").removeprefix("\ufeff")
-
-
-@contextmanager
-def open_sources(paths: Iterable[Path], report: Report, shown_from: Path | None = None) -> Iterator[list[Source]]:
-    """`shown_from` is a folder that messages should leave out of file names."""
-    with ExitStack() as open_zips:
-        sources: list[Source] = []
-        for path in paths:
-            for file in _files_under(path) if path.is_dir() else [path]:
-                name = file_name(file.relative_to(shown_from) if shown_from else file)
-                if not file.is_file():
-                    report.fault(Place(name), Message("there is no such file", "文件不存在"))
-                elif file.suffix.lower() == ".zip":
-                    sources += _zip_members(file, name, open_zips, report)
-                else:
-                    sources.append(Source(name, file.stat().st_size, file.read_bytes, named_by_user=file == path))
-        yield sources
-
-
-def file_name(path: Path) -> str:
-    """Unzipping on Linux leaves GBK names as bytes, which Python holds as surrogates."""
-    parts = path.as_posix().split("/")
-    return "/".join(part if part.isprintable() else decode(os.fsencode(part)) for part in parts)
-
-
-def _files_under(folder: Path) -> list[Path]:
-    found = (file for file in folder.rglob("*") if SYSTEM_LITTER.isdisjoint(file.relative_to(folder).parts))
-    return sorted(file for file in found if file.is_file())
-
-
-def _zip_members(path: Path, name: str, open_zips: ExitStack, report: Report) -> list[Source]:
-    try:
-        archive = open_zips.enter_context(zipfile.ZipFile(path))
-        members = {_member_name(member): member for member in archive.infolist() if not member.is_dir()}
-    except (zipfile.BadZipFile, UnicodeDecodeError, NotImplementedError, OSError) as error:
-        report.fault(Place(name), Message(f"the zip is damaged ({error})", f"压缩包已损坏（{error}）"))
-        return []
-    if refusal := _refusal(archive, members):
-        report.fault(Place(name), refusal)
-        return []
-    return [
-        Source(f"{name}/{member_name}", member.file_size, partial(archive.read, member))
-        for member_name, member in sorted(members.items())
-        if SYSTEM_LITTER.isdisjoint(member_name.split("/"))
-    ]
-
-
-def _refusal(archive: zipfile.ZipFile, members: dict[str, zipfile.ZipInfo]) -> Message | None:
-    if len(members) > MAX_ZIP_FILES or sum(member.file_size for member in members.values()) > MAX_UNPACKED_BYTES:
-        return Message(
-            f"the zip unpacks to more than the limit of 4 GB or {MAX_ZIP_FILES:,} files; split it",
-            f"解压后超过 4 GB 或 {MAX_ZIP_FILES:,} 个文件的上限，请拆分",
-        )
-    if len(members) < sum(not member.is_dir() for member in archive.infolist()):
-        return Message("the zip holds two files of the same name", "压缩包内有同名文件")
-    if any(member.flag_bits & 1 for member in members.values()):
-        return Message("the zip has a password; make it again without one", "压缩包设有密码，请去掉密码后重新压缩")
-    return None
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    # Without the flag, zipfile has read as cp437 what Chinese Windows wrote as GBK, or macOS as UTF-8.
-    is_decoded = member.flag_bits & UTF8_NAME_FLAG or member.filename != member.orig_filename
-    name = member.filename if is_decoded else decode(member.filename.encode("cp437"))
-    return name.replace("\\", "/")
+def encoding_of(data: bytes) -> str:
+    return chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding=None)["encoding"] or "utf-8"

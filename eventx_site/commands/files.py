@@ -3,33 +3,42 @@
 import json
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import click
 
 from eventx import scoring
+from eventx.formats.contexts import Reading, ReadOptions
 from eventx.formats.reading import read_records
 from eventx.formats.report import Report
-from eventx.formats.writing import write_documents
+from eventx.formats.writing import write_records
 from eventx.messages import no_progress
 from eventx.schema_inference import infer_schema
-from eventx_site.commands import terminal
+from eventx_site.commands import options, terminal
 
 
 @click.command()
 @terminal.paths_argument
-@terminal.format_option
-@terminal.format_output_option
-def convert(paths: tuple[Path, ...], format_name: str, output: Path) -> None:
+@options.writing
+@options.reading
+@click.option(
+    "--predictions",
+    "prefers_predictions",
+    is_flag=True,
+    help="Where a file has both, take those and not people's labels.",
+)
+def convert(paths: tuple[Path, ...], format_name: str, output: Path, **given: Any) -> None:
     """Write documents in another format. Needs no database.
 
     Oddities in the input, and what the format cannot hold, are listed. If any input is bad, nothing is written.
     """
     terminal.protect_input(paths, output)
-    reading = Report()
+    writing, reading = options.take_writing(given), Reading(ReadOptions(**options.with_labels(given)))
     with terminal.progress_bars() as progress:
-        documents = (record.document for record in read_records(paths, reading, progress))
-        writing = write_documents(documents, format_name, output)
-    terminal.print_report([*reading.lines(), *writing.lines()])
+        written = write_records(
+            read_records(paths, reading, progress), format_name, output, writing, lambda: reading.declared
+        )
+    terminal.print_report([*reading.report.lines(), *written.lines()])
 
 
 @click.command()

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from eventx.document import Document
+from eventx.formats.contexts import Reading
 from eventx.formats.reading import read_records
 from eventx.formats.report import Report
 from eventx.formats.writing import write_documents
@@ -123,11 +124,11 @@ def predict(folder: Path, path: Path, output: Path, given: str | None) -> None:
     report = Report()
     with terminal.progress_bars() as progress:
         # Reading is quick, so a first pass finds any bad file before the slow work starts.
-        total = sum(1 for _ in read_records([path], report, progress))
+        total = sum(1 for _ in read_records([path], Reading(report=report), progress))
         model = load_model(folder)
 
         def predictions() -> Iterator[Document]:
-            documents = (record.document for record in read_records([path], Report()))
+            documents = (record.document() for record in read_records([path], Reading()))
             for done, document in enumerate(model.predict(documents, given_spans=bool(given), progress=progress), 1):
                 progress(PREDICTING, done, total)
                 yield document

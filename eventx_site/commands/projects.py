@@ -1,63 +1,128 @@
 """Moving documents into and out of the site's projects."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from eventx.messages import Message
-from eventx_site.commands import terminal
+from eventx.splits import Split
+from eventx_site.commands import options, terminal
+
+if TYPE_CHECKING:
+    from annotate.models import Project
+    from eventx.formats.preview import Preview
+
+SPLITS = click.Choice([split.value for split in Split])
 
 
 @click.command("import")
 @click.argument("project")
 @terminal.paths_argument
 @click.option(
-    "--split",
-    type=click.Choice(["train", "dev", "evaluation"]),
-    help="Put all these documents in one split. Otherwise a hash of each text decides.",
+    "--as",
+    "labels_as",
+    type=click.Choice(["gold", "draft", "suggestions"]),
+    default="gold",
+    show_default=True,
+    help="What the labels become.",
+)
+@click.option("--annotator", default="", metavar="USER", help="With --as draft: the member whose drafts they become.")
+@click.option(
+    "--split", type=SPLITS, help="Put all these documents in one split. Otherwise a hash of each text decides."
 )
 @click.option("--add-labels", is_flag=True, help="Add labels that the project's schema lacks, rather than refuse them.")
-def import_(project: str, paths: tuple[Path, ...], split: str | None, add_labels: bool) -> None:
-    """Import documents into PROJECT, which is created if need be.
+@click.option(
+    "--preview", "is_preview", is_flag=True, help="Import nothing; show the format, the columns and the labels."
+)
+@options.reading
+def import_(project: str, paths: tuple[Path, ...], is_preview: bool, **given: Any) -> None:
+    """Import documents, or a schema, into PROJECT, which is created if need be.
 
-    Labels arrive as gold. If any file is bad, nothing is imported.
+    If any record is bad, nothing is imported.
     """
     from eventx_site.startup import set_up
 
     set_up()
+    from annotate.import_options import ImportOptions
+    from annotate.jobs.previewing import preview_paths
     from annotate.models import Project
     from annotate.services.command_import import import_now
 
-    is_new = not Project.objects.filter(name=project).exists()
-
+    existing, wanted = Project.objects.filter(name=project).first(), ImportOptions(**options.with_labels(given))
+    if is_preview:
+        with terminal.progress_bars() as progress:
+            found = preview_paths(existing, paths, wanted, progress)
+        _print_preview(found)
+        return
     with terminal.progress_bars() as progress:
-        job = import_now(name=project, paths=paths, split=split, add_labels=add_labels, progress=progress)
+        job = import_now(name=project, paths=paths, options=wanted, progress=progress)
     terminal.print_report(Message(**line) for line in job.report)
     if job.state != job.State.DONE:
-        raise click.ClickException(job.summary["en"] if job.summary else "The import was cancelled.")
-    if is_new:
+        remedies = " See --skip-bad, --add-labels and --map." if job.report else ""
+        raise click.ClickException((job.summary["en"] if job.summary else "The import was cancelled.") + remedies)
+    if not existing:
         click.echo(f"Created the project {project}.")
     click.echo(Message(**job.summary or {}))
 
 
 @click.command()
 @click.argument("project")
-@terminal.format_option
-@terminal.format_output_option
-def export(project: str, format_name: str, output: Path) -> None:
+@options.writing
+@click.option("--only", "split", type=SPLITS, help="Only the project's own split of this name.")
+@click.option("--search", default="", help="Only documents with this in their name or text.")
+@click.option("--label", default="", help="Only documents that use this label.")
+@click.option("--annotator", default="", metavar="USER", help="Only documents that this person finished.")
+@click.option(
+    "--since", type=click.DateTime(["%Y-%m-%d", "%Y/%m/%d"]), help="Only documents finished on this day or later."
+)
+@click.option("--with-unlabelled", is_flag=True, help="Also the documents that are not gold, as bare texts.")
+def export(project: str, format_name: str, output: Path, **given: Any) -> None:
     """Export the gold of PROJECT, and list what the format cannot hold."""
+    found = _project(project)
+    from annotate.export_filter import ExportFilter
+    from annotate.jobs.exporting import write_gold
+    from annotate.services.files import require_gold
+
+    writing, wanted = options.take_writing(given), ExportFilter(**given)
+    if not wanted.with_unlabelled:
+        require_gold(found)
+    with terminal.progress_bars() as progress:
+        summary, report = write_gold(found, format_name, output, wanted, writing, progress)
+    terminal.print_report(report)
+    click.echo(summary)
+
+
+@click.command()
+@click.argument("project")
+def schema(project: str) -> None:
+    """Print the schema of PROJECT as JSON, which `eventx import` reads."""
+    from eventx.formats.schemas import write_schema
+
+    click.echo(write_schema(_project(project).schema()), nl=False)
+
+
+def _project(name: str) -> "Project":
     from eventx_site.startup import set_up
 
     set_up()
-    from annotate.jobs.exporting import write_gold
     from annotate.models import Project
-    from annotate.services.files import require_gold
 
-    if not (found := Project.objects.filter(name=project).first()):
+    if not (found := Project.objects.filter(name=name).first()):
         names = ", ".join(Project.objects.values_list("name", flat=True)) or "none"
-        raise click.ClickException(f"There is no project called {project}. Projects: {names}.")
-    require_gold(found)
-    with terminal.progress_bars() as progress:
-        summary, report = write_gold(found, format_name, output, progress)
-    terminal.print_report(report)
-    click.echo(summary)
+        raise click.ClickException(f"There is no project called {name}. Projects: {names}.")
+    return found
+
+
+def _print_preview(found: "Preview") -> None:
+    count = f"{found.documents:,}" if found.is_whole else f"the first {found.documents:,} of more"
+    click.echo(f"Format: {', '.join(found.formats) or 'none'}. Documents: {count}.")
+    click.echo(f"With labels: {found.labelled:,}. Duplicates: {found.duplicates:,}. Faults: {found.fault_count:,}.")
+    if found.columns:
+        click.echo(f"Columns: {', '.join(found.columns)}. The text is in {found.text_column}.")
+    for label in found.labels:
+        fate = (label.target or "left out") + (" (new)" if label.is_new else "")
+        click.echo(f"  {label.kind}:{label.name} ({label.count:,}) -> {fate}")
+    for document in found.first:
+        click.echo(f"{document.name}: {' '.join(document.opening.split())[:60]}")
+    terminal.print_report([*found.faults, *found.notes])

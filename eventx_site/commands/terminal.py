@@ -9,9 +9,9 @@ import click
 from tqdm import tqdm
 
 from eventx.document import Document
+from eventx.formats.contexts import Reading
 from eventx.formats.reading import read_records
 from eventx.formats.report import Report
-from eventx.formats.writing import FORMATS
 from eventx.messages import Message, Progress
 
 Command = Callable[..., None]
@@ -20,20 +20,10 @@ EXISTING_PATH = click.Path(exists=True, path_type=Path)
 BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left{postfix}"
 
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING_PATH)
-format_option = click.option(
-    "--to",
-    "format_name",
-    required=True,
-    type=click.Choice(list(FORMATS), case_sensitive=False),
-    help="The format to write.",
-)
 
 
 def output_option(description: str) -> Callable[[Command], Command]:
     return click.option("-o", "--output", required=True, type=click.Path(path_type=Path), help=description)
-
-
-format_output_option = output_option("The file to write. For cec: a new folder, or a name that ends in .zip.")
 
 
 @contextmanager
@@ -64,7 +54,7 @@ def protect_input(paths: Iterable[Path], output: Path) -> None:
 
 
 def read_all(path: Path, progress: Progress, report: Report) -> list[Document]:
-    return [record.document for record in read_records([path], report, progress)]
+    return [record.document() for record in read_records([path], Reading(report=report), progress)]
 
 
 def print_report(lines: Iterable[Message]) -> None:

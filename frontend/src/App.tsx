@@ -15,8 +15,10 @@ import { ProjectPage } from "./pages/project/ProjectPage";
 import { ProjectsPage } from "./pages/ProjectsPage";
 import { SignInPage } from "./pages/SignInPage";
 
-// Its charts are a large library, which annotators need not load.
+// Annotators need not load these.
 const ModelsPage = lazy(() => import("./pages/models/ModelsPage"));
+
+const SchemaPage = lazy(() => import("./pages/schema/SchemaPage"));
 
 const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
 
@@ -54,6 +56,13 @@ function Pages({ user }: { user: User }) {
         {({ project }) => (
           <Suspense>
             <ModelsPage key={project} user={user} id={Number(project)} />
+          </Suspense>
+        )}
+      </Route>
+      <Route path="/projects/:project/schema">
+        {({ project }) => (
+          <Suspense>
+            <SchemaPage key={project} user={user} id={Number(project)} />
           </Suspense>
         )}
       </Route>

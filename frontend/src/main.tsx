@@ -7,6 +7,8 @@ import { language } from "./i18n";
 import "./styles/base.css";
 import "./styles/pages.css";
 import "./styles/models.css";
+import "./styles/files.css";
+import "./styles/schema.css";
 import "./styles/editor.css";
 import "./styles/text.css";
 import "./styles/table.css";

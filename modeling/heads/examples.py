@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 
 from eventx.document import Document, Layer
-from eventx.items import Item, Kind, flatten
-from modeling.heads.labels import LINK_KINDS, LabelSpace
+from eventx.items import LINK_KINDS, Item, Kind, flatten
+from modeling.heads.labels import LabelSpace
 from modeling.heads.layout import Entities, Layout, Spans
 
 

@@ -8,11 +8,8 @@ from pydantic import BaseModel, Field
 from torch import Tensor
 
 from eventx.document import Layer
-from eventx.items import LAYER_OF, Kind
+from eventx.items import LAYER_OF, SPAN_KINDS, Kind
 from eventx.schema import Schema, Usage
-
-SPAN_KINDS: tuple[Kind, ...] = ("event", "mention")
-LINK_KINDS: tuple[Kind, ...] = ("argument", "relation")
 
 
 class LabelSpace(BaseModel):
@@ -60,6 +57,5 @@ class LabelSpace(BaseModel):
         return torch.tensor([name in symmetric for name in self.names(kind)])
 
     def _allows(self, kind: Kind, source: tuple[Kind, str], target: tuple[Kind, str], label: str) -> bool:
-        if kind == "relation":
-            return (source[0], target[0]) in self.related_kinds
-        return source[0] == "event" and self.label_schema.allows(Usage(kind, label, source[1], *target))
+        fits = (source[0], target[0]) in self.related_kinds if kind == "relation" else source[0] == "event"
+        return fits and self.label_schema.allows(Usage(kind, label, source[1], *target))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from torch import Tensor, nn
 
 from eventx.document import Layer
-from eventx.items import LAYER_OF, Kind
+from eventx.items import LAYER_OF, LINK_KINDS, SPAN_KINDS, Kind
 from modeling.heads.context import TokenReader
 from modeling.heads.examples import Example
 from modeling.heads.judgements import Judgement, total_loss
-from modeling.heads.labels import LINK_KINDS, SPAN_KINDS, LabelSpace
+from modeling.heads.labels import LabelSpace
 from modeling.heads.layout import Layout, Spans
 from modeling.heads.links import LinkScorer, LinkScores, PairScorer, Reading, SpanReader
 from modeling.heads.records import RecordScorer

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from eventx.document import Document
-from eventx.items import Kind, flatten
+from eventx.items import SPAN_KINDS, Kind, flatten
 from eventx.messages import Message
 from eventx.schema import Schema
-from modeling.heads.labels import SPAN_KINDS, LabelSpace
+from modeling.heads.labels import LabelSpace
 from modeling.heads.layout import Layout
 from modeling.interface import NothingToLearnError
 

@@ -5,9 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from pydantic import model_validator
 from rest_framework.test import APIClient
 
+from annotate.import_options import ImportOptions
 from annotate.jobs.running import run_job
 from annotate.models import Job, Membership, Role, User
-from annotate.services.files import start_import
+from annotate.services.files import start_import, store_upload
 from annotate.services.projects import create_project
 from eventx.schema import load_preset
 from eventx_site.celery import declare_queues
@@ -76,9 +77,11 @@ def run_jobs(db):
 
 @pytest.fixture
 def upload(project, manager):
-    def start(*documents, into=project, **options):
-        file = SimpleUploadedFile("news.jsonl", as_jsonl(*documents).encode())
-        return start_import(project=into, by=manager, uploads=[file], **options)
+    def start(*documents, into=project, name="news.jsonl", **options):
+        file = SimpleUploadedFile(name, as_jsonl(*documents).encode())
+        return start_import(
+            upload=store_upload(project=into, files=[file]), by=manager, options=ImportOptions(**options)
+        )
 
     return start
 

@@ -1,17 +1,18 @@
 from collections import Counter
 
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate import selectors
+from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.batches import BatchWriter
-from annotate.jobs.importing import import_uploads
+from annotate.jobs.importing import import_upload
 from annotate.models import Batch, Document, Revision, Work
-from annotate.services.files import start_import
+from annotate.services.files import start_import, store_upload
 from annotate.services.projects import create_project
 from eventx import splits
-from eventx.formats.report import Place, Record, Report
+from eventx.formats.record import Record
+from eventx.formats.report import Report
 from tests.corpora import QUAKE, quake
 
 MANY = [QUAKE | {"id": f"d{number}", "text": f"{QUAKE['text']}{number}"} for number in range(450)]
@@ -28,7 +29,7 @@ def test_labels_arrive_as_gold_and_leave_as_they_came(project, import_documents)
     assert job.summary["en"] == "Documents added: 2. As gold: 1."
     assert [document.model_dump() for document in selectors.labelled(selectors.gold(project))] == [labelled]
     assert {item["origin"] for item in Work.objects.get().items} == {"imported"}
-    assert not default_storage.exists(job.parameters["uploads"][0][1])
+    assert job.upload is None
 
 
 def test_a_late_fault_leaves_nothing_behind(project, import_documents):
@@ -43,14 +44,14 @@ def test_nothing_shows_until_everything_is_there(project, upload):
     attempt = Attempt.claim(
         upload(*MANY).id, lambda *_: seen.append((Document.objects.count(), selectors.documents(project).count()))
     )
-    import_uploads(attempt)
+    import_upload(attempt)
     assert max(seen) == (400, 0)
     assert selectors.gold(project).count() == 450
 
 
 def test_what_a_dead_worker_left_hidden_is_replaced(project, upload, run_jobs):
     job = upload(QUAKE)
-    BatchWriter(Attempt.claim(job.id), Report(), None).write([Record(quake(), Place("news.jsonl"))])
+    BatchWriter(Attempt.claim(job.id), Report(), ImportOptions()).write([Record.of(quake())])
     project.jobs.update(state="queued")
     run_jobs()
     assert selectors.gold(project).count() == Document.objects.count() == 1
@@ -94,9 +95,8 @@ def test_a_name_that_is_taken_is_changed_and_reported(project, import_documents)
 
 
 def test_two_uploads_of_one_name_are_both_read(project, manager, run_jobs):
-    start_import(
-        project=project, by=manager, uploads=[SimpleUploadedFile("1.txt", text.encode()) for text in ("地震", "火灾")]
-    )
+    files = [SimpleUploadedFile("1.txt", text.encode()) for text in ("地震", "火灾")]
+    start_import(upload=store_upload(project=project, files=files), by=manager, options=ImportOptions())
     run_jobs()
     assert sorted(document.text for document in project.documents.all()) == ["地震", "火灾"]
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotate.jobs import queueing
 from annotate.jobs.attempt import Attempt, SupersededError
-from annotate.jobs.importing import import_uploads
+from annotate.jobs.importing import import_upload
 from annotate.jobs.running import run_attempt, run_job
 from annotate.models import Document, Job
 from annotate.services.files import start_export
@@ -36,8 +36,8 @@ def test_a_worker_that_was_given_up_for_dead_can_write_nothing(upload):
     fall_silent()
     new = Attempt.claim(job.id)
     with pytest.raises(SupersededError):
-        import_uploads(old)
-    import_uploads(new)
+        import_upload(old)
+    import_upload(new)
     assert Document.objects.count() == 1
 
 
@@ -54,7 +54,7 @@ def test_a_job_that_kills_its_worker_is_not_tried_for_ever(upload):
 
 def test_a_cancelled_import_leaves_nothing(upload):
     job = upload(QUAKE)
-    run_attempt(Attempt.claim(job.id, lambda *_: queueing.cancel(job)), import_uploads)
+    run_attempt(Attempt.claim(job.id, lambda *_: queueing.cancel(job)), import_upload)
     assert (Job.objects.get().state, Document.objects.count()) == ("cancelled", 0)
 
 

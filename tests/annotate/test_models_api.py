@@ -94,12 +94,13 @@ def test_downloaded_weights_predict_as_the_site_does(call, train, import_documen
 
 def test_old_weights_are_pruned_but_never_those_that_serve(call, train, import_documents, settings):
     import_documents(LABELLED[0], split="train")
-    for _ in range(2):
+    for _ in range(3):
         train()
     call("put", "learning/layers", {"layers": {"mentions": 1}})
     settings.MODEL_BYTES_PER_PROJECT = 0
     train()
     assert [(row["number"], row["has_weights"]) for row in call("get", "models").json()["rows"]] == [
+        (4, True),
         (3, True),
         (2, False),
         (1, True),

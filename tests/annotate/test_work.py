@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 
 from annotate import selectors
-from annotate.models import Revision, Work
+from annotate.models import Project, Revision, Work
 from annotate.services.projects import create_project
 from annotate.services.work import finish
 from eventx.changes import Annotation, Change
@@ -40,8 +40,8 @@ def test_revisions_hold_only_their_edits_and_replay_to_the_work(save):
     save(1, remove=["m"], reject=["m"])
     changes = list(Revision.objects.order_by("number").values_list("change", flat=True))
     assert changes[1] == {"remove": ["m"], "reject": ["m"]}
-    assert (
-        reduce(Annotation.after, map(Change.model_validate, changes), Annotation()) == Work.objects.get().annotation()
+    assert reduce(Annotation.after, map(Change.model_validate, changes), Annotation()) == Work.objects.get().annotation(
+        Project.objects.get().merges
     )
     assert Work.objects.get().items == [QUAKE_EVENT]
 

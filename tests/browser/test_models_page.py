@@ -1,5 +1,6 @@
 """The models page, and suggestions that arrive by themselves."""
 
+import json
 import re
 import zipfile
 
@@ -14,7 +15,7 @@ REPORTS = from_jsonl(SAMPLE)
 
 def upload(api, project, split, *documents):
     file = {"name": "more.jsonl", "mimeType": "text/plain", "buffer": as_jsonl(*documents).encode()}
-    api.post(f"projects/{project}/imports", multipart={"uploads": file, "split": split})
+    api.post(f"projects/{project}/imports", multipart={"uploads": file, "options": json.dumps({"split": split})})
     api.wait_for_job(project, "import")
 
 

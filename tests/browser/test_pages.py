@@ -33,6 +33,7 @@ def test_a_bad_file_is_named_in_the_browsers_language_and_nothing_is_imported(ne
         {"name": "火灾.jsonl", "mimeType": "text/plain", "buffer": content}
     )
     expect(page.locator(".report")).to_have_text("火灾.jsonl，第 2 行：事件 e2 结束于 11，但正文只有 9 个字符。")
+    page.get_by_role("button", name="关闭").click()
     expect(page.locator("[data-count=documents] dd")).to_have_text("0")
     page.get_by_role("button", name="导出").click()
     expect(page.get_by_role("alert")).to_contain_text("还没有金标")

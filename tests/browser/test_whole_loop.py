@@ -46,11 +46,12 @@ def create_admin_and_project(page, site, screenshot):
 def import_corpus(page, folder, screenshot):
     imports = page.get_by_role("region", name="Import")
     imports.locator("input[type=file]").set_input_files(shutil.make_archive(folder / "train", "zip", CEC / "train"))
-    expect(imports.get_by_role("progressbar").first).to_be_visible()
+    page.get_by_role("dialog").get_by_role("button", name="Import").click(timeout=60_000)
     expect(imports).to_contain_text("Documents added: 200. As gold: 200.", timeout=60_000)
     imports.get_by_text("Report (").click()
     expect(imports).to_contain_text("does not name the event that it stands in")
     imports.locator("input[type=file]").set_input_files(sorted((CEC / "dev-plain").iterdir()))
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
     expect(page.locator("[data-count=waiting] dd")).to_have_text("32")
     screenshot(page, "loop-3-imported")
 

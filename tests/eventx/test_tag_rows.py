@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from eventx.cent import from_cent, to_cent
 from eventx.changes import Annotation, Change
 from eventx.integrity import item_faults
-from eventx.items import Item, flatten
+from eventx.items import Item, as_fields, flatten
 from eventx.messages import EventXError
 from eventx.schema import load_preset
 from eventx.tag_rows import ROWS, TaggedItems
@@ -63,7 +63,7 @@ def test_tags_left_as_they_are_change_nothing(graph, scheme):
 def test_any_cent_tags_give_a_sound_annotation(graph, letters, boundaries):
     items = items_of(*graph)
     change = TaggedItems(LENGTH, items, SCHEMA).change("cent", {"cent": list(letters), "boundary": list(boundaries)})
-    assert list(item_faults("震" * LENGTH, Annotation(items).after(change).items)) == []
+    assert list(item_faults("震" * LENGTH, as_fields(Annotation(items).after(change).items))) == []
 
 
 def test_a_span_whose_tags_grow_keeps_its_id():

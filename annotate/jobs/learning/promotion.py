@@ -10,8 +10,9 @@ from annotate.jobs.learning.stored_models import loaded_model
 from annotate.models import Document, ModelVersion, Project
 from annotate.services.learning import start_suggesting
 from eventx.effort import edits_per_document
-from eventx.messages import Message
+from eventx.messages import EventXError, Message
 from eventx.splits import Split
+from modeling.retraining import is_fresh_start_due
 
 COMPARING = Message("Comparing it with the live model on dev", "正在用开发集与现用模型比较")
 MOST_DEV_DOCUMENTS = 100
@@ -27,7 +28,7 @@ def consider_promoting(attempt: Attempt, version: ModelVersion) -> Message:
         wins, why = _judge(attempt, version, project)
         outcome = _outcome(version, None if wins else project.live_model)
         with attempt.writing():
-            now = Project.objects.select_for_update().get(id=project.id)
+            now = Project.objects.select_for_update(no_key=True).get(id=project.id)
             if (now.live_model_id, now.is_held) == (project.live_model_id, project.is_held):
                 version.verdict = asdict(outcome + why)
                 version.save(update_fields=["verdict"])
@@ -45,7 +46,13 @@ def _judge(attempt: Attempt, version: ModelVersion, project: Project) -> tuple[b
         return False, Message(" A manager chose it.", "它由管理员指定。")
     dev = list(selectors.for_models(project, Split.DEV).select_related("gold").order_by("-gold")[:MOST_DEV_DOCUMENTS])
     if len(dev) >= FEWEST_DEV_DOCUMENTS and sum(len(own.gold.items) for own in dev if own.gold) >= FEWEST_DEV_ITEMS:
-        new, old = _edits(attempt, version, dev), _edits(attempt, live, dev)
+        new = _edits(attempt, version, dev)
+        try:
+            old = _edits(attempt, live, dev)
+        except EventXError as error:
+            return True, Message(
+                f" Model {live.number} no longer works: ", f"模型 {live.number} 已无法使用："
+            ) + error.message
         return new <= old, Message(
             f" On {len(dev)} dev documents, model {version.number} needs {new:.1f} edits each"
             f" and model {live.number} needs {old:.1f}.",
@@ -55,13 +62,9 @@ def _judge(attempt: Attempt, version: ModelVersion, project: Project) -> tuple[b
     untold = Message(" Dev is too small to compare them on, and ", "开发集太小，无法比较；")
     if not set(live.layers) <= set(version.layers):
         return False, untold + Message("the live one predicts more layers.", "现用模型预测的层更多。")
-    if live.trained_on > version.trained_on and not _is_tainted(live):
-        return False, untold + Message("the live one learned from more documents.", "现用模型学过的文档更多。")
+    if is_fresh_start_due(live.trained_on, version.trained_on) and not live.learned_copies().exists():
+        return False, untold + Message("the live one learned from many more documents.", "现用模型学过的文档多得多。")
     return True, untold + Message("this one is newer.", "此模型更新。")
-
-
-def _is_tainted(version: ModelVersion) -> bool:
-    return version.learned().filter(work__document__copies_evaluation=True).exists()
 
 
 def _edits(attempt: Attempt, version: ModelVersion, dev: Sequence[Document]) -> float:

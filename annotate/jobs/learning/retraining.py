@@ -14,6 +14,7 @@ from annotate.jobs.learning.training import gold_at_start, train_afresh
 from annotate.jobs.learning.versions import record_version, version_made_by
 from annotate.jobs.queueing import ACTIVE, enqueue
 from annotate.models import Document, Job, ModelVersion, Project, Retraining
+from annotate.services.learning import start_retraining
 from annotate.services.training import CHARACTERS_LEARNED_IN_SECONDS, is_learned_in_seconds
 from eventx.items import LAYER_OF
 from eventx.messages import Message
@@ -37,7 +38,7 @@ def retrain(attempt: Attempt) -> None:
         score_version(attempt, version)
     with attempt.writing():
         attempt.end(Job.State.DONE, verdict)
-        _queue_long_runs(Project.objects.get(id=attempt.project.id), gold)
+        _queue_what_follows(Project.objects.get(id=attempt.project.id), gold)
     prune_models(attempt.project)
 
 
@@ -46,7 +47,7 @@ def _learn(attempt: Attempt, gold: QuerySet[Document]) -> ModelVersion | None:
         known = latest.learned().filter(work=OuterRef("gold"), revision=OuterRef("gold__revision"))
         new = list(gold.exclude(Exists(known)).select_related("gold").order_by("-gold")[:MOST_TAKEN_IN_AT_ONCE])
         if not new:
-            return None
+            return None if latest.verdict else latest  # whose job was cut off
         if not (_is_outgrown(latest, gold) or _has_new_layers(latest, new)) or not is_learned_in_seconds(gold):
             return _take_in(attempt, latest, new, gold.filter(Exists(known)))
     try:
@@ -59,7 +60,7 @@ def _latest(project: Project) -> ModelVersion | None:
     """The `quick` to go on from. There is none if it knows a document that may no longer be learned from."""
     usual = parse_settings(CHEAP_MODEL, {}).model_dump(mode="json")
     fitting = project.model_versions.filter(
-        name=CHEAP_MODEL, settings=usual, schema_version=project.schema_versions.latest("id"), job__isnull=False
+        name=CHEAP_MODEL, settings=usual, schema_key=project.schema().structure(), job__isnull=False
     )
     latest = fitting.order_by(Coalesce("fresh_start", "id"), "number").last()
     usable = selectors.for_models(project, Split.TRAIN)
@@ -90,9 +91,9 @@ def _take_in(attempt: Attempt, latest: ModelVersion, new: list[Document], known:
         [document.labelled() for document in dev],
         attempt.progress,
     )
-    settings, schema_version = parse_settings(CHEAP_MODEL, {}), latest.schema_version
+    settings = parse_settings(CHEAP_MODEL, {})
     return record_version(
-        attempt, model, new, name=CHEAP_MODEL, settings=settings, schema_version=schema_version, grown_from=latest
+        attempt, model, new, name=CHEAP_MODEL, settings=settings, schema_key=latest.schema_key, grown_from=latest
     )
 
 
@@ -107,12 +108,14 @@ def _learned_in_seconds(gold: QuerySet[Document]) -> QuerySet[Document]:
     return gold.filter(id__in=ids)
 
 
-def _queue_long_runs(project: Project, gold: QuerySet[Document]) -> None:
+def _queue_what_follows(project: Project, gold: QuerySet[Document]) -> None:
     if project.retraining == Retraining.OFF or not selectors.open_to_suggestions(project).exists():
         return
     count, latest = gold.count(), _latest(project)
     if latest and _is_outgrown(latest, gold) and is_fresh_start_due(count, _gold_at_last_try(project, CHEAP_MODEL)):
         _queue(project, CHEAP_MODEL, count, is_background=False)
+    elif latest and latest.trained_on < count and not _is_outgrown(latest, gold):
+        start_retraining(project=project)
     joints = project.model_versions.filter(name=DEFAULT_MODEL, job__isnull=False).values_list("trained_on", flat=True)
     at_last_joint = max([_gold_at_last_try(project, DEFAULT_MODEL), *joints])
     if project.retraining == Retraining.ALL and count >= max(ENOUGH_FOR_JOINT, GROWTH_BETWEEN_JOINTS * at_last_joint):

@@ -1,31 +1,36 @@
 """Score a model on the evaluation set. Nothing is chosen by the result."""
 
+from itertools import accumulate
+
 from annotate import selectors
 from annotate.jobs.attempt import Attempt
+from annotate.jobs.learning.copies import mark_copies
 from annotate.jobs.learning.lineups import unseen_by
 from annotate.jobs.learning.stored_models import loaded_model
-from annotate.models import Job, ModelVersion, Scorecard
+from annotate.models import Document, Job, ModelVersion, Scorecard
 from annotate.services.training import require_weights
 from eventx.assessment import assess
 from eventx.messages import Message
+from eventx.near_copies import CopyFinder
 from eventx.splits import Split, hash_text
 
 SCORING = Message("Scoring on the evaluation set", "正在用评测集评分")
 # An import may name a larger set. Each retraining scores, and must stay brief.
 MOST_SCORED_ON = 500
+MOST_CHARACTERS = 200_000
 MOST_ERRORS_KEPT = 10_000
 
 
 def score_again(attempt: Attempt) -> None:
     version = attempt.project.model_versions.get(number=attempt.job.parameters["version"])
     require_weights(version)
+    mark_copies(attempt)
     score_version(attempt, version)
     attempt.end(Job.State.DONE, Message(f"Model {version.number} is scored.", f"模型 {version.number} 已评分。"))
 
 
 def score_version(attempt: Attempt, version: ModelVersion) -> None:
-    evaluation = unseen_by([version], selectors.gold(attempt.project).filter(split=Split.EVALUATION))
-    rows = list(evaluation.select_related("gold").order_by("text_hash")[:MOST_SCORED_ON])
+    rows = _evaluation_gold(attempt, version)
     gold, predicted = [row.labelled() for row in rows], []
     for prediction in loaded_model(version).predict(gold, progress=attempt.progress) if gold else ():
         predicted.append(prediction)
@@ -39,3 +44,16 @@ def score_version(attempt: Attempt, version: ModelVersion) -> None:
         )
         long_parts = {"breakdowns": assessment["breakdowns"], "errors": assessment["errors"][:MOST_ERRORS_KEPT]}
         Scorecard.objects.update_or_create(model=version, defaults=long_parts)
+
+
+def _evaluation_gold(attempt: Attempt, version: ModelVersion) -> list[Document]:
+    """Without any that the model has in effect learned from."""
+    evaluation = unseen_by([version], selectors.gold(attempt.project).filter(split=Split.EVALUATION))
+    learned = CopyFinder(dict(version.learned_copies().values_list("id", "work__document__text")))
+    rows = [
+        row
+        for row in evaluation.select_related("gold").order_by("text_hash")[:MOST_SCORED_ON]
+        if not learned.copies_of(row.text)
+    ]
+    before = accumulate((len(row.text) for row in rows), initial=0)
+    return [row for row, characters in zip(rows, before, strict=False) if characters < MOST_CHARACTERS]

@@ -15,9 +15,11 @@ from annotate.jobs.queueing import ACTIVE
 from annotate.jobs.stored_files import delete_folder, fetch, scratch_folder, store
 from annotate.models import ModelVersion, Project, Scorecard
 from modeling import load_model
-from modeling.interface import Model
+from modeling.conforming import Conforming
+from modeling.interface import Model, Suggester
 
 MODELS_KEPT_LOADED = 3
+NEWEST_KEPT = 2  # to retrain from, and to roll back to
 
 
 def store_model(model: Model) -> tuple[str, int]:
@@ -35,9 +37,9 @@ def fetch_model(version: ModelVersion) -> Model:
     return _load(version.folder)
 
 
-def loaded_model(version: ModelVersion) -> Model:
+def loaded_model(version: ModelVersion) -> Suggester:
     """To predict with. A worker keeps it for the next job, since an encoder takes seconds to load."""
-    return _load_once(version.folder)
+    return Conforming(_load_once(version.folder), version.project.schema())
 
 
 def copy_files(version: ModelVersion) -> str:
@@ -59,17 +61,19 @@ def zip_files(version: ModelVersion) -> IO[bytes]:
 
 
 def prune_models(project: Project) -> None:
-    """Automatic retrainings go first, the oldest first. What serves or is in use stays, and so does the newest."""
+    """The oldest automatic retrainings go first. What serves or is in use stays, as do each model's newest."""
     with transaction.atomic():
-        project = Project.objects.select_for_update().get(id=project.id)
+        project = Project.objects.select_for_update(no_key=True).get(id=project.id)
         stored = list(project.model_versions.exclude(folder="").select_related("job").order_by("number"))
         excess = sum(version.size for version in stored) - settings.MODEL_BYTES_PER_PROJECT
         needed = {project.live_model_id, *project.servings.values_list("model", flat=True)}
+        for name in {version.name for version in stored}:
+            needed.update([version.id for version in stored if version.name == name][-NEWEST_KEPT:])
         asked_for = {
             own.get("version") for own in project.jobs.filter(state__in=ACTIVE).values_list("parameters", flat=True)
         }
         pruned = []
-        for version in sorted(stored[:-1], key=lambda own: not own.job or own.job.kind != own.job.Kind.RETRAIN):
+        for version in sorted(stored, key=lambda own: not own.job or own.job.kind != own.job.Kind.RETRAIN):
             is_being_scored = version.job and version.job.state in ACTIVE
             if excess > 0 and not (version.id in needed or version.number in asked_for or is_being_scored):
                 pruned.append(version)

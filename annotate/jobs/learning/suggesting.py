@@ -12,6 +12,7 @@ from annotate.jobs.learning.lineups import Servers, unseen_by
 from annotate.jobs.learning.ranking import choose_sample, rerank
 from annotate.jobs.queueing import is_kept_waiting
 from annotate.models import Document, Job, Project, Suggestion
+from annotate.models.learning import IMPORTED
 from annotate.services.learning import start_suggesting
 from eventx.messages import Message
 from modeling.selection import Strategy, appraise, prepare
@@ -53,7 +54,7 @@ def suggest_for_head(attempt: Attempt) -> int:
     servers, waiting = Servers.of(project), selectors.open_to_suggestions(project)
     free = waiting.exclude(selectors.is_claimed())
     head = [
-        *_ids(waiting.filter(selectors.is_claimed()).order_by("-claim_ends_at")),
+        *_ids(selectors.in_hand(project)),
         *_ids(selectors.in_queue_order(project, free)[:HEAD]),
         *_ids(selectors.in_random_order(free)[:RANDOM_HEAD]),
     ]
@@ -61,7 +62,7 @@ def suggest_for_head(attempt: Attempt) -> int:
 
 
 def to_suggest_for(waiting: QuerySet[Document], servers: Servers) -> QuerySet[Document]:
-    return unseen_by(servers.versions.values(), waiting.exclude(suggestion__lineup=servers.key))
+    return unseen_by(servers.versions.values(), waiting.exclude(suggestion__lineup__in=(servers.key, IMPORTED)))
 
 
 def in_steps(attempt: Attempt, ids: Sequence[int], stage: Message, done_before: int = 0) -> Iterator[Sequence[int]]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from annotate import selectors
 from annotate.errors import ConflictError
@@ -18,7 +19,6 @@ from annotate.services.learning import start_retraining
 from annotate.services.training import start_preannotating
 from eventx.messages import EventXError, Message
 from eventx.near_copies import CopyFinder
-from eventx.schema import Schema
 from eventx.splits import Split
 from modeling import train_model
 from modeling.registry import parse_settings
@@ -37,6 +37,7 @@ def train(attempt: Attempt) -> None:
         version = train_afresh(
             attempt, parameters["model"], parameters["settings"], gold_at_start(attempt, Split.TRAIN)
         )
+    prune_models(project)
     verdict = consider_promoting(attempt, version)
     score_version(attempt, version)
     with attempt.writing():
@@ -44,20 +45,32 @@ def train(attempt: Attempt) -> None:
         if parameters["then_preannotate"]:
             with suppress(ConflictError):
                 start_preannotating(project=project, version=version, by=attempt.job.created_by)
-        if selectors.gold(project).filter(gold__finished_at__gt=attempt.job.started_at).exists():
+        if selectors.gold(project).filter(gold__finished_at__gt=_gold_until(attempt)).exists():
             start_retraining(project=project)
     prune_models(project)
 
 
 def gold_at_start(attempt: Attempt, split: Split) -> QuerySet[Document]:
-    """A second attempt must see what the first did, to find its checkpoint."""
+
     usable = selectors.for_models(attempt.project, split).filter(copies_evaluation=False)
-    return usable.filter(gold__finished_at__lte=attempt.job.started_at)
+    return usable.filter(gold__finished_at__lte=_gold_until(attempt))
+
+
+def _gold_until(attempt: Attempt) -> datetime:
+    """By the gold's own times, since a worker's clock may differ from the site's."""
+    job = attempt.job
+    if not job.gold_until:
+        job.gold_until = (
+            selectors.gold(attempt.project).aggregate(last=Max("gold__finished_at"))["last"] or job.created_at
+        )
+        with attempt.writing():
+            Job.objects.filter(id=job.id).update(gold_until=job.gold_until)
+    return job.gold_until
 
 
 def train_afresh(attempt: Attempt, name: str, values: Mapping[str, object], gold: QuerySet[Document]) -> ModelVersion:
     project, settings = attempt.project, parse_settings(name, values)
-    schema_version = project.schema_versions.latest("id")
+    schema = project.schema()
     if not (rows := list(selectors.with_gold(gold))):
         raise EventXError(ALL_COPIES)
     documents = [row.labelled() for row in rows]
@@ -67,16 +80,16 @@ def train_afresh(attempt: Attempt, name: str, values: Mapping[str, object], gold
         name,
         documents,
         list(selectors.labelled(gold_at_start(attempt, Split.DEV))),
-        schema=Schema.model_validate(schema_version.definition),
+        schema=schema,
         settings=values,
         progress=attempt.progress,
     )
-    return record_version(attempt, model, rows, name=name, settings=settings, schema_version=schema_version)
+    return record_version(attempt, model, rows, name=name, settings=settings, schema_key=schema.structure())
 
 
 def _unlabelled_at_start(attempt: Attempt) -> list[Document]:
     documents = selectors.documents(attempt.project)
-    waiting = documents.filter(split=Split.TRAIN).exclude(gold__finished_at__lte=attempt.job.started_at)
+    waiting = documents.filter(split=Split.TRAIN).exclude(gold__finished_at__lte=_gold_until(attempt))
     evaluation = CopyFinder(dict(documents.filter(split=Split.EVALUATION).values_list("id", "text")))
     sample = waiting.order_by("text_hash")[:UNLABELLED_TO_CHOOSE_FROM]
     return [document for document in sample if not evaluation.copies_of(document.text)]

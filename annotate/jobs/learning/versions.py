@@ -6,7 +6,7 @@ from django.db.models import Max
 
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.learning.stored_models import store_model
-from annotate.models import Document, Learned, ModelVersion, Project, SchemaVersion
+from annotate.models import Document, Learned, ModelVersion, Project
 from modeling.interface import Model
 from modeling.settings import Settings
 
@@ -23,18 +23,18 @@ def record_version(
     *,
     name: str,
     settings: Settings,
-    schema_version: SchemaVersion,
+    schema_key: str,
     grown_from: ModelVersion | None = None,
 ) -> ModelVersion:
     project, (folder, size) = attempt.project, store_model(model)
     with attempt.writing():
-        Project.objects.select_for_update().get(id=project.id)
+        Project.objects.select_for_update(no_key=True).get(id=project.id)
         version = project.model_versions.create(
             number=project.model_versions.aggregate(last=Max("number", default=0))["last"] + 1,
             name=name,
             settings=settings.model_dump(mode="json"),
             layers=model.layers,
-            schema_version=schema_version,
+            schema_key=schema_key,
             job=attempt.job,
             fresh_start=grown_from and (grown_from.fresh_start or grown_from),
             folder=folder,

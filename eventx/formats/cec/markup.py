@@ -1,7 +1,6 @@
 """Turn CEC's XML into a text and the stretch of it that each element covers."""
 
 import difflib
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -100,13 +99,6 @@ class Markup:
         if tag != written:
             self.note(node.sourceline, Message(f"<{written}> was read as <{tag}>", f"<{written}> 已按 <{tag}> 读入"))
         return tag
-
-
-def parse(xml: str) -> etree._Element:
-    # The text is decoded already, and editors that change the encoding leave the declaration as it was.
-    body = re.sub(r"\A(\s*)<\?xml[^>]*\?>", r"\1", xml)
-    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True, encoding="utf-8")
-    return etree.fromstring(body.encode(), parser)
 
 
 def _attributes(node: etree._Element) -> dict[str, str]:

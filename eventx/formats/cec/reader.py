@@ -1,15 +1,12 @@
 """Read CEC's elements as mentions, events and relations, noting every oddity."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from lxml import etree
-
 from eventx.document import Argument, Document, Event, Mention, Relation, Span
-from eventx.formats.cec.markup import Element, Markup, Note, parse
+from eventx.formats.cec.markup import Element, Markup, Note
 from eventx.formats.cec.vocabulary import (
     EVENT_CLASS,
     EXACT_IDS,
@@ -19,34 +16,28 @@ from eventx.formats.cec.vocabulary import (
     ROLE_OF_LETTER,
     parse_references,
 )
-from eventx.formats.report import Place, Record, Report
+from eventx.formats.contexts import Reading
+from eventx.formats.record import Record
+from eventx.formats.report import Place, UnreadableError
 from eventx.formats.sources import Source
+from eventx.formats.xml import parse
 from eventx.messages import Message
 
 UNTYPED = "untyped"
 ROLE_ATTRIBUTES = {f"{letter}id" for letter in ROLE_OF_LETTER}
 
 
-def read(source: Source, text: str, report: Report) -> Iterator[Record]:
+def read(source: Source, reading: Reading) -> Iterator[Record]:
     def note(line: int | None, oddity: Message) -> None:
-        report.note(Place(source.name, line), oddity)
+        reading.report.note(Place(source.name, line), oddity)
 
-    if "<!ENTITY" in text:
-        report.fault(Place(source.name), Message("XML that defines entities is refused", "不接受定义了实体的 XML"))
-        return
     markup = Markup(note)
-    try:
-        markup.read_outside_content(parse(text))
-    except etree.XMLSyntaxError as error:
-        detail = re.sub(r", line \d+(?=, column)", "", error.msg)
-        cause = Message(f"the XML is broken ({detail})", f"XML 格式有误（{detail}）")
-        report.fault(Place(source.name, error.lineno), cause)
-        return
+    markup.read_outside_content(parse(source.read_text()))
     if not markup.has_content:
-        cause = Message("there is no <Content>, so this is not CEC's XML", "没有 <Content>，不是 CEC 格式的 XML")
-        report.fault(Place(source.name), cause)
-        return
-    yield Record(_Reading(markup, note).document(source.stem), Place(source.name))
+        raise UnreadableError(
+            Message("there is no <Content>, so this is not CEC's XML", "没有 <Content>，不是 CEC 格式的 XML")
+        )
+    yield Record.of(_Reading(markup, note).document(source.stem), Place(source.name))
 
 
 class _Reading:

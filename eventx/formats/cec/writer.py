@@ -22,6 +22,8 @@ from eventx.formats.cec.vocabulary import (
     XML_SPACE,
     format_references,
 )
+from eventx.formats.contexts import Writing
+from eventx.formats.record import Record
 from eventx.formats.report import Report
 from eventx.messages import Message
 from eventx.sentences import split_sentences
@@ -41,8 +43,8 @@ UNLABELLED = Message(
 CONTROLS = Message("control characters, which XML forbids (now U+FFFD)", "XML 不允许的控制字符（已换成 U+FFFD）")
 
 
-def write(document: Document, report: Report) -> bytes:
-    return _Writing(document, report).xml()
+def write(record: Record, writing: Writing) -> dict[str, bytes]:
+    return {".xml": _Writing(record.document(), writing.report).xml()}
 
 
 class _Writing:

@@ -19,11 +19,16 @@ export function useJobs(project: number, enabled: boolean): { jobs: Job[]; error
     refetchInterval: ({ state }) => (state.data?.some(isActive) ? BUSY_POLL_MS : IDLE_POLL_MS),
     enabled,
   });
-  const results = jobs
-    .map((job) => `${job.id}:${job.state}:${job.kind === "suggest" || job.kind === "preannotate" ? job.done : ""}`)
-    .join();
+  const states = jobs.map((job) => `${job.id}:${job.state}`).join();
   useEffect(() => {
-    if (results) void queries.invalidateQueries({ queryKey: ["project", project] });
-  }, [project, results]);
+    if (states) void queries.invalidateQueries({ queryKey: ["project", project] });
+  }, [project, states]);
+  const isSuggesting = jobs.some((job) => isActive(job) && (job.kind === "suggest" || job.kind === "preannotate"));
+  useEffect(() => {
+    if (!isSuggesting) return;
+    const recount = () => void queries.invalidateQueries({ queryKey: ["project", project], exact: true });
+    const timer = setInterval(recount, IDLE_POLL_MS);
+    return () => clearInterval(timer);
+  }, [project, isSuggesting]);
   return { jobs, error: failureReason };
 }

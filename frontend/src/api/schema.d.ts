@@ -234,7 +234,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description To anyone else, the project does not exist. */
+        /** @description The job's `upload` stays for a day, or until it is imported. */
         post: operations["projects_imports_create"];
         delete?: never;
         options?: never;
@@ -652,6 +652,25 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description As a file, in the names that exports use. */
+        get: operations["projects_schema_retrieve"];
+        /** @description Refused, with counts, if annotations use what it would delete or forbid. */
+        put: operations["projects_schema_update"];
+        /** @description Add all that a file or a preset has. Nothing is removed. */
+        post: operations["projects_schema_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/trainings": {
         parameters: {
             query?: never;
@@ -664,6 +683,24 @@ export interface paths {
         /** @description To anyone else, the project does not exist. */
         post: operations["projects_trainings_create"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/uploads/{upload_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Import it after a preview or a failure, or preview it with other options. */
+        post: operations["projects_uploads_create"];
+        /** @description To anyone else, the project does not exist. */
+        delete: operations["projects_uploads_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -726,9 +763,23 @@ export interface components {
         };
         /** Attribute */
         Attribute: {
-            /** Id */
+            /**
+             * Id
+             * @description Never changes, so stored work can refer to it.
+             */
             id: string;
             name: components["schemas"]["Message"];
+            /**
+             * Code
+             * @description Its name in files. Blank means its id.
+             * @default
+             */
+            code: string;
+            /**
+             * Merged
+             * @description Ids that stored work may still have, and that now mean this.
+             */
+            merged: string[];
             /**
              * Labels
              * @description The mention and event types that take it.
@@ -736,6 +787,12 @@ export interface components {
             labels: string[];
             /** Values */
             values: string[];
+        };
+        /** @description A request or a response that is no table's row. */
+        AttributeMergeRequest: {
+            /** @description Its place in the list. */
+            attribute: number;
+            into: number;
         };
         /** @description A request or a response that is no table's row. */
         Awaited: {
@@ -993,6 +1050,17 @@ export interface components {
              */
             id: string;
             name: components["schemas"]["Message"];
+            /**
+             * Code
+             * @description Its name in files. Blank means its id.
+             * @default
+             */
+            code: string;
+            /**
+             * Merged
+             * @description Ids that stored work may still have, and that now mean this.
+             */
+            merged: string[];
             /** Colour */
             colour: string;
             /**
@@ -1002,13 +1070,72 @@ export interface components {
             key: string;
             /** @default null */
             guideline: components["schemas"]["Message"] | null;
+            /** Examples */
+            examples: string[];
             /** Roles */
             roles: string[];
+        };
+        /** ExportFilter */
+        ExportFilterRequest: {
+            /**
+             * With Unlabelled
+             * @description Also the documents that are not gold, as bare texts.
+             * @default false
+             */
+            with_unlabelled?: boolean;
+            /** @default null */
+            split?: components["schemas"]["Split"] | null;
+            /**
+             * Search
+             * @description Words in the name or the text.
+             * @default
+             */
+            search?: string;
+            /**
+             * Label
+             * @description Only documents that use it: its name, or `KIND:NAME`.
+             * @default
+             */
+            label?: string;
+            /**
+             * Annotator
+             * @description Who finished them.
+             * @default
+             */
+            annotator?: string;
+            /**
+             * Since
+             * @description The first day on which they were finished, in UTC.
+             * @default null
+             */
+            since?: string | null;
         };
         /** @description A request or a response that is no table's row. */
         Finished: {
             /** @description False if someone else finished first. */
             is_gold: boolean;
+        };
+        /** FoundLabel */
+        FoundLabel: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mention" | "event" | "argument" | "relation";
+            /** Name */
+            name: string;
+            /** Count */
+            count: number;
+            /**
+             * Target
+             * @description What it would become, as `KIND:ID`. Blank if it would be left out.
+             */
+            target: string;
+            /**
+             * Is New
+             * @description The schema lacks that.
+             */
+            is_new: boolean;
         };
         /** @description A request or a response that is no table's row. */
         Gold: {
@@ -1023,6 +1150,132 @@ export interface components {
             scores: components["schemas"]["ScorePoint"][];
             /** @description In a long project, each point is the mean of several. */
             effort: components["schemas"]["EffortPoint"][];
+        };
+        /** ImportOptions */
+        ImportOptions: {
+            /**
+             * Text Column
+             * @description Of a table, or the key in JSON. Blank lets the reader choose.
+             * @default
+             */
+            text_column?: string;
+            /**
+             * By Line
+             * @description Each line of plain text is a document.
+             * @default false
+             */
+            by_line?: boolean;
+            /**
+             * Labels
+             * @description What a file's label is to be, both as `KIND:NAME`; blank leaves it out. A mention that becomes an event is a trigger, and its links become arguments.
+             */
+            labels?: {
+                [key: string]: string;
+            };
+            /**
+             * Prefers Predictions
+             * @description Where a file has both, take those and not people's labels.
+             * @default false
+             */
+            prefers_predictions?: boolean;
+            /**
+             * Skip Bad
+             * @description Skip the records that have faults, rather than refuse everything.
+             * @default false
+             */
+            skip_bad?: boolean;
+            /**
+             * @description Left out, a hash of each text decides.
+             * @default null
+             */
+            split?: components["schemas"]["Split"] | null;
+            /**
+             * Add Labels
+             * @description Add the labels that the schema lacks, rather than refuse them.
+             * @default false
+             */
+            add_labels?: boolean;
+            /**
+             * Labels As
+             * @description A file's predictions are always suggestions.
+             * @default gold
+             * @enum {string}
+             */
+            labels_as?: "gold" | "draft" | "suggestions";
+            /**
+             * Annotator
+             * @description The member whose drafts they become.
+             * @default
+             */
+            annotator?: string;
+        };
+        /** ImportOptions */
+        ImportOptionsRequest: {
+            /**
+             * Text Column
+             * @description Of a table, or the key in JSON. Blank lets the reader choose.
+             * @default
+             */
+            text_column?: string;
+            /**
+             * By Line
+             * @description Each line of plain text is a document.
+             * @default false
+             */
+            by_line?: boolean;
+            /**
+             * Labels
+             * @description What a file's label is to be, both as `KIND:NAME`; blank leaves it out. A mention that becomes an event is a trigger, and its links become arguments.
+             */
+            labels?: {
+                [key: string]: string;
+            };
+            /**
+             * Prefers Predictions
+             * @description Where a file has both, take those and not people's labels.
+             * @default false
+             */
+            prefers_predictions?: boolean;
+            /**
+             * Skip Bad
+             * @description Skip the records that have faults, rather than refuse everything.
+             * @default false
+             */
+            skip_bad?: boolean;
+            /**
+             * @description Left out, a hash of each text decides.
+             * @default null
+             */
+            split?: components["schemas"]["Split"] | null;
+            /**
+             * Add Labels
+             * @description Add the labels that the schema lacks, rather than refuse them.
+             * @default false
+             */
+            add_labels?: boolean;
+            /**
+             * Labels As
+             * @description A file's predictions are always suggestions.
+             * @default gold
+             * @enum {string}
+             */
+            labels_as?: "gold" | "draft" | "suggestions";
+            /**
+             * Annotator
+             * @description The member whose drafts they become.
+             * @default
+             */
+            annotator?: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        ImportRequest: {
+            /**
+             * @description Only read the start of it; see the job's `preview`.
+             * @default false
+             */
+            preview?: boolean;
+            /** @description In a form, as JSON. */
+            options?: components["schemas"]["ImportOptionsRequest"];
         };
         /**
          * Item
@@ -1152,7 +1405,8 @@ export interface components {
         Job: {
             id: number;
             /**
-             * @description * `import` - import
+             * @description * `preview` - preview
+             *     * `import` - import
              *     * `export` - export
              *     * `train` - train
              *     * `retrain` - retrain
@@ -1163,7 +1417,7 @@ export interface components {
              *     * `check` - check
              * @enum {string}
              */
-            kind: "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
+            kind: "preview" | "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
             /**
              * @description * `queued` - queued
              *     * `running` - running
@@ -1188,13 +1442,16 @@ export interface components {
             readonly is_automatic: boolean;
             summary: components["schemas"]["Translated"] | null;
             report_lines: number;
+            /** @description While its files are on the server. */
+            upload: number | null;
             has_output: boolean;
         };
         /** @description A request or a response that is no table's row. */
         JobDetail: {
             id: number;
             /**
-             * @description * `import` - import
+             * @description * `preview` - preview
+             *     * `import` - import
              *     * `export` - export
              *     * `train` - train
              *     * `retrain` - retrain
@@ -1205,7 +1462,7 @@ export interface components {
              *     * `check` - check
              * @enum {string}
              */
-            kind: "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
+            kind: "preview" | "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
             /**
              * @description * `queued` - queued
              *     * `running` - running
@@ -1230,11 +1487,14 @@ export interface components {
             readonly is_automatic: boolean;
             summary: components["schemas"]["Translated"] | null;
             report_lines: number;
+            /** @description While its files are on the server. */
+            upload: number | null;
             has_output: boolean;
             log: components["schemas"]["LogLine"][];
             curve: components["schemas"]["CurvePoint"][];
-            /** @description Of a prediction. */
             result: components["schemas"]["Document"] | null;
+            preview: components["schemas"]["Preview"] | null;
+            import_options: components["schemas"]["ImportOptions"] | null;
         };
         JsonValue: unknown;
         /** LabelType */
@@ -1245,6 +1505,17 @@ export interface components {
              */
             id: string;
             name: components["schemas"]["Message"];
+            /**
+             * Code
+             * @description Its name in files. Blank means its id.
+             * @default
+             */
+            code: string;
+            /**
+             * Merged
+             * @description Ids that stored work may still have, and that now mean this.
+             */
+            merged: string[];
             /** Colour */
             colour: string;
             /**
@@ -1254,6 +1525,8 @@ export interface components {
             key: string;
             /** @default null */
             guideline: components["schemas"]["Message"] | null;
+            /** Examples */
+            examples: string[];
         };
         /** @description A request or a response that is no table's row. */
         LayersRequest: {
@@ -1355,6 +1628,19 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** @description A request or a response that is no table's row. */
+        MergeRequest: {
+            /**
+             * @description * `mention` - mention
+             *     * `event` - event
+             *     * `argument` - argument
+             *     * `relation` - relation
+             * @enum {string}
+             */
+            kind: "mention" | "event" | "argument" | "relation";
+            id: string;
+            into: string;
+        };
         /** Message */
         Message: {
             /** En */
@@ -1395,28 +1681,31 @@ export interface components {
             /**
              * @description * `jsonl` - jsonl
              *     * `cec` - cec
+             *     * `brat` - brat
              *     * `bio` - bio
+             *     * `cent` - cent
+             *     * `doccano` - doccano
+             *     * `label-studio` - label-studio
+             *     * `duee` - duee
+             *     * `chfinann` - chfinann
+             *     * `csv` - csv
+             *     * `xlsx` - xlsx
              * @enum {string}
              */
-            format: "jsonl" | "cec" | "bio";
+            format: "jsonl" | "cec" | "brat" | "bio" | "cent" | "doccano" | "label-studio" | "duee" | "chfinann" | "csv" | "xlsx";
+            filter?: components["schemas"]["ExportFilterRequest"];
+            options?: components["schemas"]["WriteOptionsRequest"];
         };
         /** @description A request or a response that is no table's row. */
         NewImportRequest: {
-            uploads: string[];
             /**
-             * @description Left out, a hash of each text decides.
-             *
-             *     * `train` - train
-             *     * `dev` - dev
-             *     * `evaluation` - evaluation
-             * @enum {string}
-             */
-            split?: "train" | "dev" | "evaluation";
-            /**
-             * @description Add labels that the schema lacks.
+             * @description Only read the start of it; see the job's `preview`.
              * @default false
              */
-            add_labels?: boolean;
+            preview?: boolean;
+            /** @description In a form, as JSON. */
+            options?: components["schemas"]["ImportOptionsRequest"];
+            uploads: string[];
         };
         /** @description A request or a response that is no table's row. */
         NewMemberRequest: {
@@ -1451,12 +1740,16 @@ export interface components {
             /**
              * @description `blank` takes its schema from the first labelled import; `sample` is CEC's with a dozen reports.
              *
+             *     * `ace2005` - ace2005
+             *     * `causality` - causality
              *     * `cec` - cec
+             *     * `chfinann` - chfinann
+             *     * `duee-fin` - duee-fin
              *     * `blank` - blank
              *     * `sample` - sample
              * @enum {string}
              */
-            preset: "cec" | "blank" | "sample";
+            preset: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin" | "blank" | "sample";
         };
         /** @description A request or a response that is no table's row. */
         NewRevisionRequest: {
@@ -1567,6 +1860,41 @@ export interface components {
             /** @description `KIND:ID`, such as `event:emergency`. */
             rare_label?: string;
         };
+        /** Preview */
+        Preview: {
+            /** Formats */
+            formats: string[];
+            /** Documents */
+            documents: number;
+            /**
+             * Is Whole
+             * @description False if only the first documents were read.
+             */
+            is_whole: boolean;
+            /** Labelled */
+            labelled: number;
+            /** Duplicates */
+            duplicates: number;
+            /** First */
+            first: components["schemas"]["ShownDocument"][];
+            /** Columns */
+            columns: string[];
+            /** Text Column */
+            text_column: string;
+            /** Labels */
+            labels: components["schemas"]["FoundLabel"][];
+            /**
+             * Has Schema
+             * @description The files bring a schema of their own.
+             */
+            has_schema: boolean;
+            /** Fault Count */
+            fault_count: number;
+            /** Faults */
+            faults: components["schemas"]["Message"][];
+            /** Notes */
+            notes: components["schemas"]["Message"][];
+        };
         /** @description A request or a response that is no table's row. */
         Project: {
             id: number;
@@ -1579,6 +1907,7 @@ export interface components {
             role: "manager" | "annotator";
             counts: components["schemas"]["Counts"];
             schema: components["schemas"]["Schema"];
+            schema_version: number;
             live_model: components["schemas"]["Version"] | null;
         };
         /** @description A request or a response that is no table's row. */
@@ -1637,6 +1966,17 @@ export interface components {
              */
             id: string;
             name: components["schemas"]["Message"];
+            /**
+             * Code
+             * @description Its name in files. Blank means its id.
+             * @default
+             */
+            code: string;
+            /**
+             * Merged
+             * @description Ids that stored work may still have, and that now mean this.
+             */
+            merged: string[];
             /** Colour */
             colour: string;
             /**
@@ -1646,6 +1986,8 @@ export interface components {
             key: string;
             /** @default null */
             guideline: components["schemas"]["Message"] | null;
+            /** Examples */
+            examples: string[];
             /**
              * Directed
              * @default true
@@ -1656,6 +1998,13 @@ export interface components {
              * @default null
              */
             group: ("causal" | "temporal") | null;
+            /**
+             * Sources
+             * @description The event or mention types that it runs from. Empty means any.
+             */
+            sources: string[];
+            /** Targets */
+            targets: string[];
         };
         /** @description A request or a response that is no table's row. */
         Revision: {
@@ -1674,6 +2023,17 @@ export interface components {
              */
             id: string;
             name: components["schemas"]["Message"];
+            /**
+             * Code
+             * @description Its name in files. Blank means its id.
+             * @default
+             */
+            code: string;
+            /**
+             * Merged
+             * @description Ids that stored work may still have, and that now mean this.
+             */
+            merged: string[];
             /** Colour */
             colour: string;
             /**
@@ -1683,6 +2043,8 @@ export interface components {
             key: string;
             /** @default null */
             guideline: components["schemas"]["Message"] | null;
+            /** Examples */
+            examples: string[];
             /** Mention Types */
             mention_types: string[];
             /** Event Types */
@@ -1734,6 +2096,45 @@ export interface components {
             /** Attributes */
             attributes: components["schemas"]["Attribute"][];
         };
+        /** @description A request or a response that is no table's row. */
+        SchemaAdditionRequest: {
+            /**
+             * Format: binary
+             * @description An exported schema, or brat's annotation.conf.
+             */
+            file?: string;
+            /**
+             * @description * `ace2005` - ace2005
+             *     * `causality` - causality
+             *     * `cec` - cec
+             *     * `chfinann` - chfinann
+             *     * `duee-fin` - duee-fin
+             * @enum {string}
+             */
+            preset?: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin";
+        };
+        /** @description A request or a response that is no table's row. */
+        SchemaChangeRequest: {
+            /** @description It still has the labels that are to be merged. */
+            schema: components["schemas"]["SchemaRequest"];
+            /** @description The project's `schema_version`. */
+            based_on: number;
+            merges?: components["schemas"]["MergeRequest"][];
+            attribute_merges?: components["schemas"]["AttributeMergeRequest"][];
+        };
+        /** Schema */
+        SchemaRequest: {
+            /** Mention Types */
+            mention_types: components["schemas"]["LabelType"][];
+            /** Event Types */
+            event_types: components["schemas"]["EventType"][];
+            /** Roles */
+            roles: components["schemas"]["Role"][];
+            /** Relation Types */
+            relation_types: components["schemas"]["RelationType"][];
+            /** Attributes */
+            attributes: components["schemas"]["Attribute"][];
+        };
         /**
          * Score
          * @description In percent, with the number of gold items behind it.
@@ -1770,6 +2171,28 @@ export interface components {
             /** @description Empty if it is typed. */
             choices: string[];
         };
+        /** ShownDocument */
+        ShownDocument: {
+            /** Name */
+            name: string;
+            /** Opening */
+            opening: string;
+            /** Spans */
+            spans: components["schemas"]["ShownSpan"][];
+            /** Meta */
+            meta: {
+                [key: string]: string;
+            };
+        };
+        /** ShownSpan */
+        ShownSpan: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Label */
+            label: string;
+        };
         /**
          * Span
          * @description Offsets count Unicode code points, end exclusive.
@@ -1787,6 +2210,11 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /**
+         * Split
+         * @enum {string}
+         */
+        Split: "train" | "dev" | "evaluation";
         /** @description A request or a response that is no table's row. */
         Stored: {
             number: number;
@@ -1927,6 +2355,51 @@ export interface components {
             finished_at: string | null;
             items: components["schemas"]["Item"][];
             rejected: string[];
+        };
+        /** WriteOptions */
+        WriteOptionsRequest: {
+            /**
+             * Shares
+             * @description Split into train, dev and test, in these proportions.
+             * @default null
+             */
+            shares?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Seed
+             * @description The same seed and texts give the same split.
+             * @default 0
+             */
+            seed?: number;
+            /**
+             * Scheme
+             * @description For bio.
+             * @default bio
+             * @enum {string}
+             */
+            scheme?: "bio" | "bmes" | "bioes";
+            /**
+             * By Token
+             * @description For bio: a row holds a word where the script has spaces.
+             * @default false
+             */
+            by_token?: boolean;
+            /**
+             * Separator
+             * @description For bio and cent.
+             * @default tab
+             * @enum {string}
+             */
+            separator?: "tab" | "space";
+            /**
+             * Several Columns
+             * @description For bio: triggers and mentions have a column each.
+             * @default false
+             */
+            several_columns?: boolean;
         };
     };
     responses: never;
@@ -2927,6 +3400,76 @@ export interface operations {
             };
         };
     };
+    projects_schema_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+        };
+    };
+    projects_schema_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SchemaChangeRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    projects_schema_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["SchemaAdditionRequest"];
+                "multipart/form-data": components["schemas"]["SchemaAdditionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     projects_trainings_create: {
         parameters: {
             query?: never;
@@ -2949,6 +3492,53 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Job"];
                 };
+            };
+        };
+    };
+    projects_uploads_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ImportRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_uploads_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                upload_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

@@ -24,3 +24,5 @@ export type Layer = Learning["stored"][number]["layers"][number];
 export type Quote = Schemas["Quote"];
 export type Version = Schemas["Version"];
 export type VersionDetail = Schemas["VersionDetail"];
+export type ImportOptions = Schemas["ImportOptionsRequest"];
+export type Preview = Schemas["Preview"];

@@ -4,9 +4,16 @@ import { t } from "../i18n";
 
 const open = (dialog: HTMLDialogElement | null) => void (dialog && !dialog.open && dialog.showModal());
 
-export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
+interface DialogProps {
+  title: string;
+  className?: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, className, onClose, children }: DialogProps) {
   return (
-    <dialog ref={open} aria-label={title} onClose={onClose}>
+    <dialog className={className} ref={open} aria-label={title} onClose={onClose}>
       <h2>{title}</h2>
       {children}
       <button className="quiet close" onClick={onClose}>

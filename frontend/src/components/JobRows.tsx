@@ -19,7 +19,8 @@ function JobRow({ project, job, children }: JobProps & { children: ReactNode }) 
   const where = inJob(project, job.id);
   const cancel = useProjectAction(project, () => api.POST("/api/projects/{project_id}/jobs/{job_id}/cancel", where));
   const retry = useProjectAction(project, () => api.POST("/api/projects/{project_id}/jobs/{job_id}/retry", where));
-  const mayRetry = (job.state === "failed" || job.state === "cancelled") && job.kind !== "import";
+  const mayRetry =
+    (job.state === "failed" || job.state === "cancelled") && job.kind !== "import" && job.kind !== "preview";
   const subject = job.subject.length > 1 ? t.jobs.files(job.subject.length) : job.subject[0];
   const isRunning = job.state === "running";
   return (

@@ -55,7 +55,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   }
   const focused = `${hand.focus?.id} ${hand.linking?.candidate} ${hand.cursor?.head}`;
   useEffect(() => scrollToFocus("center"), []);
-useEffect(() => scrollToFocus("nearest"), [focused]);
+  useEffect(() => scrollToFocus("nearest"), [focused]);
 
   function reveal({ id }: Item) {
     flushSync(() => {

@@ -4,9 +4,12 @@ import type { OpenDocument, Project } from "../api/types";
 import { say, t } from "../i18n";
 import { spanChoices } from "./model/rules";
 
+const TITLE = /^(title|headline|(新闻|文章)?标题)$/i;
+
 /** What stands above the text: anything special about this document, and its title. */
 export function Heading({ project, document }: { project: Project; document: OpenDocument }) {
-  const { title, report_time } = document.meta;
+  const { report_time } = document.meta;
+  const title = Object.entries(document.meta).find(([key]) => TITLE.test(key))?.[1];
   const banner = bannerFor(project, document);
   return (
     <>

@@ -16,6 +16,12 @@ export function Palette({ inert, ...views }: ViewProps & { inert: boolean }) {
   const [considered, consider] = useState<Choice>();
   const isOnLink = !cursor && (linking || (item && isLink(item)));
   const guided = considered ?? (item && !linking && !cursor ? display.label(item) : undefined);
+  const guideline = [
+    guided?.guideline ? say(guided.guideline) : "",
+    ...(guided?.examples ?? []).map((own) => `“${own}”`),
+  ]
+    .join(" ")
+    .trim();
   const nextLikeliest = runnersUp.types[item?.id ?? ""]?.find((id) => id !== item?.type);
   const group = (title: string, own: readonly Choice[]) =>
     own.length > 0 && (
@@ -52,9 +58,9 @@ export function Palette({ inert, ...views }: ViewProps & { inert: boolean }) {
         ) : (
           item && <Actions item={item} {...views} />
         )}
-        {guided?.guideline && (
-          <span className="muted guideline" title={say(guided.guideline)}>
-            <b>{say(guided.name)}</b> {say(guided.guideline)}
+        {guided && guideline && (
+          <span className="muted guideline" title={guideline}>
+            <b>{say(guided.name)}</b> {guideline}
           </span>
         )}
       </div>

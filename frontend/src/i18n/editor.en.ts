@@ -76,7 +76,7 @@ export const editor = {
     gold: "This document is gold. An edit changes the gold at once.",
     claimed: (name: string) => `${name} is working on this document. Whoever finishes first makes the gold.`,
     outdone: "Someone else finished this document first. This is your own work on it, which is not the gold.",
-    noSchema: "This project has no labels yet. Import a labelled file to give it a schema.",
+    noSchema: "This project has no labels yet. A manager can add some under Schema, or import a labelled file.",
     status: { saved: "Saved", saving: "Saving…", failing: "Not saved. Kept in this browser until it can be sent." },
   },
   tags: {

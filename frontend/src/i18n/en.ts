@@ -1,6 +1,8 @@
 import { count } from "./counting";
 import { editor } from "./editor.en";
+import { files } from "./files.en";
 import { models } from "./models.en";
+import { schema } from "./schema.en";
 
 export const en = {
   otherLanguage: "中文",
@@ -30,7 +32,14 @@ export const en = {
     new: "New project",
     name: "Name",
     schema: "Schema",
-    presets: { cec: "CEC: Chinese emergency news", blank: "Take it from the first labelled import" },
+    presets: {
+      cec: "CEC: Chinese emergency news",
+      ace2005: "ACE 2005: 33 types of news event",
+      chfinann: "ChFinAnn: share announcements",
+      "duee-fin": "DuEE-Fin: financial news",
+      causality: "Causality only",
+      blank: "Blank: from an import, or by hand",
+    },
     create: "Create",
     sample: "Just looking?",
     sampleHint: "The sample has a dozen invented reports. Eight are model-labelled, and four are left for you.",
@@ -61,6 +70,7 @@ export const en = {
   },
   jobs: {
     kinds: {
+      preview: "Preview",
       import: "Import",
       export: "Export",
       train: "Training",
@@ -89,22 +99,6 @@ export const en = {
     report: (n: number) => `Report (${n.toLocaleString("en")})`,
     download: "Download",
   },
-  import: {
-    title: "Import",
-    choose: "Choose files",
-    drop: "or drop them here",
-    formats: "CEC XML, JSON Lines, BIO or plain text, loose or in a zip. Labels arrive as gold.",
-    options: "Options",
-    addLabels: "Add new labels to the schema",
-    split: "Use for",
-    splits: {
-      "": "A mix, chosen by each text",
-      train: "Training only",
-      dev: "Tuning only (dev)",
-      evaluation: "The evaluation set",
-    },
-    uploading: "Uploading",
-  },
   model: {
     title: "Model",
     none: "No model yet. One is trained as soon as the first document is finished, and learns from each one after it.",
@@ -112,12 +106,6 @@ export const en = {
     scoredOn: (n: number) => `F1 on the ${count(n, "document")} of the evaluation set.`,
     tooFew: "That is too few to rely on.",
     unscored: "It has no score, since no document of the evaluation set is gold yet.",
-  },
-  export: {
-    title: "Export gold",
-    format: "Format",
-    formats: { jsonl: "JSON Lines (complete)", cec: "CEC XML, zipped", bio: "BIO (spans only)" },
-    start: "Export",
   },
   members: {
     title: "Members",
@@ -128,5 +116,7 @@ export const en = {
     remove: (name: string) => `Remove ${name}`,
   },
   models,
+  schema,
+  ...files,
   ...editor,
 };

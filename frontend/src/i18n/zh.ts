@@ -1,6 +1,8 @@
 import { number } from "./counting";
 import { editor } from "./editor.zh";
+import { files } from "./files.zh";
 import { models } from "./models.zh";
+import { schema } from "./schema.zh";
 import type { en } from "./en";
 
 export const zh: typeof en = {
@@ -31,7 +33,14 @@ export const zh: typeof en = {
     new: "新建项目",
     name: "名称",
     schema: "标注体系",
-    presets: { cec: "CEC：中文突发事件", blank: "由首次导入的标注推断" },
+    presets: {
+      cec: "CEC：中文突发事件",
+      ace2005: "ACE 2005：33 类新闻事件",
+      chfinann: "ChFinAnn：股权公告",
+      "duee-fin": "DuEE-Fin：金融新闻",
+      causality: "仅因果关系",
+      blank: "空白：由导入推断或手工建立",
+    },
     create: "创建",
     sample: "想先看看？",
     sampleHint: "示例项目有十二篇虚构的新闻，其中八篇由模型标注，四篇留给你试用。",
@@ -62,6 +71,7 @@ export const zh: typeof en = {
   },
   jobs: {
     kinds: {
+      preview: "预览",
       import: "导入",
       export: "导出",
       train: "训练",
@@ -84,17 +94,6 @@ export const zh: typeof en = {
     report: (n) => `报告（${number(n)} 条）`,
     download: "下载",
   },
-  import: {
-    title: "导入",
-    choose: "选择文件",
-    drop: "或拖放到这里",
-    formats: "支持 CEC XML、JSON Lines、BIO 和纯文本，可打包为 zip。已有的标注作为金标导入。",
-    options: "选项",
-    addLabels: "将新标签加入标注体系",
-    split: "用途",
-    splits: { "": "按正文自动划分", train: "仅用于训练", dev: "仅用于调参（开发集）", evaluation: "评测集" },
-    uploading: "正在上传",
-  },
   model: {
     title: "模型",
     none: "还没有模型。完成第一篇文档后会自动训练，此后每完成一篇都会继续学习。",
@@ -102,12 +101,6 @@ export const zh: typeof en = {
     scoredOn: (n) => `评测集 ${number(n)} 篇文档上的 F1。`,
     tooFew: "文档太少，分数仅供参考。",
     unscored: "评测集中还没有金标，因此暂无分数。",
-  },
-  export: {
-    title: "导出金标",
-    format: "格式",
-    formats: { jsonl: "JSON Lines：完整无损", cec: "CEC XML（zip）", bio: "BIO：触发词与要素" },
-    start: "导出",
   },
   members: {
     title: "成员",
@@ -118,5 +111,7 @@ export const zh: typeof en = {
     remove: (name) => `移除 ${name}`,
   },
   models,
+  schema,
+  ...files,
   ...editor,
 };

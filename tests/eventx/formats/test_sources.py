@@ -1,10 +1,11 @@
 import io
 import os
+import re
 import zipfile
 
 import pytest
 
-from eventx.formats import sources
+from eventx.formats import archives
 from tests.corpora import QUAKE, as_jsonl, quake
 
 
@@ -56,15 +57,15 @@ def test_other_files_in_a_zip_are_listed_and_system_litter_is_not(read, report):
 
 
 def test_a_zip_past_the_limit_is_refused_before_it_is_unpacked(refusal, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 100)
     assert "unpacks to more than" in refusal("big.zip", zipped({"a.txt": "震" * 50}))
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("cut.zip", zipped({"a.txt": "地震"})[:40], "the zip is damaged"),
-        ("news.pdf", "%PDF", "only .xml"),
+        ("cut.zip", zipped({"a.txt": "地震"})[:40], "the file is damaged"),
+        ("news.pdf", "%PDF", "files of this type are not read"),
         ("blank.txt", " \n", "the text is empty"),
         ("long.txt", "震" * 200_001, "the limit is 200,000"),
     ],
@@ -74,3 +75,23 @@ def test_a_bad_file_gives_its_name_and_the_cause(refusal, name, content, cause):
     message = refusal(name, content)
     assert message.startswith(name)
     assert cause in message
+
+
+def test_a_path_that_leaves_the_zip_and_zips_nested_too_deep_are_refused(read, refusal):
+
+    twice = zipped({"b.zip": zipped({"a.txt": "地震"})})
+    assert read("a.zip", twice)[0].text == "地震"
+    assert "nested more than two deep" in refusal("a.zip", zipped({"c.zip": twice}))
+    assert "leaves the zip" in refusal("a.zip", zipped({"../a.txt": "地震"}))
+
+
+@pytest.mark.parametrize("wrapping", ["{}", "[{}]"])
+def test_very_deep_json_is_refused(refusal, wrapping):
+    deep = '{"text": "地震", "meta": {"a": ' + "[" * 5000 + "]" * 5000 + "}}"
+    assert re.search("nested|recursion", refusal("a.json", wrapping.format(deep)))
+
+
+def test_a_long_gbk_file_is_read_whichever_byte_the_sample_ends_on(read):
+    for opening in ("", "a"):
+        lines = as_jsonl(*({"id": "d", "text": "震" + opening + "朱镕基视察灾区" * 8000} for _ in range(3)))
+        assert read("a.jsonl", lines.encode("gbk")) == read("a.jsonl", lines)

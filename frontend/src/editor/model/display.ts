@@ -1,10 +1,8 @@
 /** How a sheet's items are named and grouped on the screen. */
-import type { Item, Kind } from "../../api/types";
+import type { Item } from "../../api/types";
 import { isLink, isSpan, type Link, type Span } from "./annotation";
-import { labelsOf, type Choice } from "./rules";
+import { KINDS, labelsOf, type Choice } from "./rules";
 import { inTextOrder, wordsOf, type Sheet } from "./sheet";
-
-const KINDS: Kind[] = ["mention", "event", "argument", "relation"];
 
 const LONGEST_RUN_DRAWN = 4;
 
@@ -43,6 +41,9 @@ export class Display {
       colour: "#64748b",
       key: "",
       guideline: null,
+      code: "",
+      merged: [],
+      examples: [],
     };
     return this.labels.get(`${kind}:${type}`) ?? unknown;
   }

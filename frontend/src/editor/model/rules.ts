@@ -5,6 +5,8 @@ export interface Choice extends LabelType {
   kind: Kind;
 }
 
+export const KINDS: Kind[] = ["event", "mention", "argument", "relation"];
+
 export function labelsOf(schema: Schema, kind: Kind): Choice[] {
   const labels = {
     mention: schema.mention_types,
@@ -45,13 +47,25 @@ function findRoleChoices(schema: Schema, event: Item, filler: Item | undefined):
 export function linkChoices(schema: Schema, source: Item, target: Item): Choice[] {
   if (source.id === target.id) return [];
   const relatesMentions = schema.event_types.length === 0;
-  const mayRelate = relatesMentions || (source.kind === "event" && target.kind === "event");
-  return [...(mayRelate ? labelsOf(schema, "relation") : []), ...roleChoices(schema, source, target)];
+  const isUsual = relatesMentions || (source.kind === "event" && target.kind === "event");
+  const relations = schema.relation_types.filter(
+    (relation) => (isUsual || relation.sources.length + relation.targets.length > 0) && joins(relation, source, target),
+  );
+  return [...relations.map((own): Choice => ({ ...own, kind: "relation" })), ...roleChoices(schema, source, target)];
+}
+
+function joins({ sources, targets, directed }: Schema["relation_types"][number], source: Item, target: Item): boolean {
+  const runs = (from: Item, to: Item) =>
+    (!sources.length || sources.includes(from.type)) && (!targets.length || targets.includes(to.type));
+  return runs(source, target) || (!directed && runs(target, source));
 }
 
 /** The link as it must be between these ends: itself, an argument in the nearest allowed role, or nothing. */
 export function fitLink(schema: Schema, link: Item, source: Item, target: Item | undefined): Item | undefined {
-  if (link.kind === "relation") return schema.relation_types.some(({ id }) => id === link.type) ? link : undefined;
+  if (link.kind === "relation")
+    return schema.relation_types.some((own) => own.id === link.type && target && joins(own, source, target))
+      ? link
+      : undefined;
   const roles = roleChoices(schema, source, target);
   if (roles.some(({ id }) => id === link.type)) return link;
   // The role follows a filler's new type. An event's new type says nothing of which other role is meant.

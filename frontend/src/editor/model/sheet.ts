@@ -46,7 +46,8 @@ export function makeSheet(setting: Setting, annotation: Annotation): Sheet {
     const decidedPairs = new Set(own.filter((item) => isLink(item) && item.origin !== "accepted").map(pairOf));
     for (const link of open.filter(isLink)) {
       const [source, target] = [items.get(link.source), items.get(link.target ?? "")];
-      const fitted = source && target && !decidedPairs.has(pairOf(link)) && fitLink(schema, link, source, target);
+      const hasEnds = source && (target || !link.target);
+      const fitted = hasEnds && !decidedPairs.has(pairOf(link)) && fitLink(schema, link, source, target);
       if (fitted) show(fitted);
     }
   }

@@ -10,7 +10,7 @@ import { Problem } from "../../components/Problem";
 import { measureName, ScoreBasis } from "../../components/Scores";
 import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
-import { inSchemaOrder, kindOf, labelName } from "./labels";
+import { inSchemaOrder, kindOf, labelName } from "../labels";
 import type { ModelsProps } from "./ModelsPage";
 
 export function Comparison({ numbers, project, jobs }: ModelsProps & { numbers: [number, number] }) {

@@ -1,17 +1,16 @@
 import { api, inProject } from "../../api/client";
 import { useProjectAction } from "../../api/models";
 import type { components } from "../../api/schema";
-import type { Kind } from "../../api/types";
+
 import { Card } from "../../components/Card";
 import { Options } from "../../components/Form";
 import { Problem } from "../../components/Problem";
-import { labelsOf } from "../../editor/model/rules";
-import { say, t } from "../../i18n";
+
+import { t } from "../../i18n";
+import { labelOptions } from "../labels";
 import type { ModelsProps } from "./ModelsPage";
 
 type Steering = components["schemas"]["PatchedSteeringRequest"];
-
-const LAYER_OF = { event: "events", mention: "mentions", argument: "arguments", relation: "relations" } as const;
 
 export const useSteering = (project: number) =>
   useProjectAction(project, (body: Steering) =>
@@ -21,14 +20,7 @@ export const useSteering = (project: number) =>
 export function LoopCard({ project, learning }: ModelsProps) {
   const steer = useSteering(project.id);
   const { retraining, strategy, rare_label } = { ...learning, ...(steer.isPending && steer.variables) };
-  const labels = Object.fromEntries(
-    (Object.keys(LAYER_OF) as Kind[]).flatMap((kind) =>
-      labelsOf(project.schema, kind).map(({ id, name }) => [
-        `${kind}:${id}`,
-        `${say(name)} · ${t.models.layers[LAYER_OF[kind]]}`,
-      ]),
-    ),
-  );
+  const labels = labelOptions(project.schema);
   const rare = rare_label in labels ? rare_label : (Object.keys(labels)[0] ?? "");
   const words = t.models.loop;
   return (

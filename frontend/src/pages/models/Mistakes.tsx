@@ -12,7 +12,7 @@ import { Pager } from "../../components/Pager";
 import { Problem } from "../../components/Problem";
 import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
-import { labelName } from "./labels";
+import { labelName } from "../labels";
 import type { ModelsProps } from "./ModelsPage";
 import { QuoteLink } from "./Quotes";
 

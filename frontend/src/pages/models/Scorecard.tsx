@@ -11,7 +11,7 @@ import { Pager } from "../../components/Pager";
 import { measureName, ScoreBasis } from "../../components/Scores";
 import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
-import { inSchemaOrder, kindOf, labelName } from "./labels";
+import { inSchemaOrder, kindOf, labelName } from "../labels";
 import { QuoteLink } from "./Quotes";
 
 type Score = components["schemas"]["Score"];

@@ -12,7 +12,7 @@ import { Problem } from "../../components/Problem";
 import { ProgressBar } from "../../components/ProgressBar";
 import { codePoints } from "../../editor/model/offsets";
 import { say, t } from "../../i18n";
-import { labelName } from "./labels";
+import { labelName } from "../labels";
 import type { ModelsProps } from "./ModelsPage";
 
 type Document = components["schemas"]["Document"];

@@ -6,9 +6,10 @@ import { Unready } from "../../components/Unready";
 import { language, t } from "../../i18n";
 import { DocumentList } from "./DocumentList";
 import { ExportCard } from "./ExportCard";
-import { ImportCard } from "./ImportCard";
+import { ImportCard } from "../importing/ImportCard";
 import { MembersCard } from "./MembersCard";
 import { ModelCard } from "./ModelCard";
+import { SchemaCard } from "./SchemaCard";
 import { useJobs } from "../../api/jobs";
 
 export function ProjectPage({ user, id }: { user: User; id: number }) {
@@ -46,12 +47,13 @@ function Overview({ user, project }: { user: User; project: Project }) {
       {isManager ? (
         <div className="overview">
           <div className="column">
-            <ImportCard project={project.id} jobs={jobs} />
+            <ImportCard project={project} jobs={jobs} />
+            <SchemaCard project={project} />
           </div>
           <DocumentList project={project} />
           <div className="column">
             <ModelCard project={project} jobs={jobs} />
-            <ExportCard project={project.id} jobs={jobs} />
+            <ExportCard project={project} jobs={jobs} />
             <MembersCard project={project.id} user={user} />
           </div>
         </div>

@@ -1,0 +1,1 @@
+"""Import and export, beside Label Studio."""

@@ -1,0 +1,1 @@
+"""Spreadsheets: a document a row on the way in, and an event a row on the way out."""

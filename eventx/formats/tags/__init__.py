@@ -1,0 +1,1 @@
+"""The formats that have a row for each character or token."""
