@@ -13,6 +13,7 @@ Origin = Literal["drawn", "accepted", "corrected", "imported"]
 
 LINK_KINDS: tuple[Kind, ...] = ("argument", "relation")
 SPAN_KINDS: tuple[Kind, ...] = ("event", "mention")
+MENTION_KEYS = ("id", "type", "start", "end")
 OMISSIBLE_KEYS = ("event", "value", "fragments", "extent")
 LAYER_OF: dict[Kind, Layer] = {
     "mention": Layer.MENTIONS,
@@ -88,14 +89,13 @@ def take_items(fields: dict[str, Any]) -> list[ItemFields]:
     links: list[ItemFields] = []
     item: ItemFields
     for own in mentions:
-        item = {
-            "id": own.pop("id"),
-            "kind": "mention",
-            "type": own.pop("type"),
-            "start": own.pop("start"),
-            "end": own.pop("end"),
-        }
-        spans.append(_with_rest(item, own) if own else item)
+        rest = (
+            {key: own.pop(key) for key in list(own) if key not in MENTION_KEYS}
+            if len(own) > len(MENTION_KEYS)
+            else None
+        )
+        own["kind"] = "mention"
+        spans.append(_with_rest(own, rest) if rest else own)
     for event in events:
         for own in event.pop("arguments", None) or ():
             item = {"id": next(link_ids), "kind": "argument", "type": own.pop("role"), "source": event["id"]}

@@ -10,7 +10,10 @@ from eventx.items import ItemFields
 
 def without_repeats(items: list[ItemFields]) -> list[ItemFields]:
     """The first of each stays, and gets the others' links. Events are the same only if their arguments are."""
-    places = {(own["type"], own.get("start"), own.get("end"), own.get("source"), own.get("target")) for own in items}
+    places = {
+        (own["type"], own["source"], own.get("target")) if "source" in own else (own.get("start"), own.get("end"))
+        for own in items
+    }
     if len(places) == len(items):
         return items
     for kinds in (("mention",), ("event",), ("argument", "relation")):

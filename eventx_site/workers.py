@@ -14,18 +14,19 @@ from types import FrameType
 
 from celery import signals
 from celery.exceptions import SecurityWarning
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections
 
 from annotate import tasks  # noqa: F401 (registers the task)
 from annotate.jobs.attempt import worker_name
-from annotate.jobs.queueing import release, revive
+from annotate.jobs.queueing import ACTIVE, release, revive
 from annotate.models import Job
 from eventx_site.celery import app, discard_delivered_messages
 
 logger = logging.getLogger(__name__)
 
 REVIVE_SECONDS = 5
-RESTART_SECONDS = 2
+RESTART_SECONDS = 1
+LOOK_EVERY_SECONDS = 0.5
 LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its share of a busy core
 
 
@@ -55,14 +56,19 @@ def run_worker(queues: Sequence[str], *, ends_with_input: bool) -> None:
 
 @contextmanager
 def own_workers() -> Iterator[None]:
-    """One for each queue, started again if it dies. They are gone when the block ends."""
-    processes = {queue: _spawn(queue) for queue in Job.Queue.values}
+    """One for each queue, started again if it dies. They are gone when the block ends.
+
+    Those for models start with their first job, so a site that trains nothing does not pay their memory.
+    """
+    processes = {Job.Queue.FILES.value: _spawn(Job.Queue.FILES)}
     stopping = threading.Event()
 
     def supervise() -> None:
-        while not stopping.wait(RESTART_SECONDS):
+        while not stopping.wait(LOOK_EVERY_SECONDS):
+            for queue in _queues_with_jobs(set(Job.Queue.values) - processes.keys()):
+                processes[queue] = _spawn(queue)
             for queue, process in processes.items():
-                if process.poll() is not None:
+                if process.poll() is not None and not stopping.wait(RESTART_SECONDS):
                     logger.warning("The %s worker ended with status %s; starting another", queue, process.returncode)
                     processes[queue] = _spawn(queue)
                     _release_jobs_of(process.pid, blameless=False)
@@ -79,6 +85,14 @@ def own_workers() -> Iterator[None]:
         for process in processes.values():
             process.wait()
             _release_jobs_of(process.pid, blameless=True)
+
+
+def _queues_with_jobs(queues: set[str]) -> list[str]:
+    try:
+        close_old_connections()
+        return [queue for queue in queues if Job.objects.filter(queue=queue, state__in=ACTIVE).exists()]
+    except DatabaseError:
+        return []
 
 
 def _spawn(queue: str) -> "subprocess.Popen[bytes]":

@@ -1,15 +1,19 @@
 """Write an import's rows in short transactions, so that annotators keep saving on SQLite too."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
 
 from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
+from pydantic_core import to_json
 
 from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
+from annotate.jobs.inserting import insert_rows
 from annotate.models import Batch, Claim, Document, Suggestion, Work
 from annotate.models.documents import UNCLAIMED
+from annotate.models.fields import EncodedJson
 from annotate.models.learning import IMPORTED
 from annotate.services.files import drafter
 from annotate.services.queue import LASTS
@@ -28,6 +32,22 @@ HANDING_OVER = Message("Storing suggestions", "正在保存建议")
 FOR_EVALUATION = Message("suggestions for documents of the evaluation set", "评测集文档的建议")
 
 
+Row = dict[str, Any]
+
+
+class Arrival(NamedTuple):
+    """A record whose items are encoded at once, which is quicker and smaller than holding a step's worth of them."""
+
+    record: Record
+    text_hash: str
+    items: EncodedJson
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        items, record.items = EncodedJson(to_json(record.items).decode()), []
+        return cls(record, hash_text(record.text), items)
+
+
 class BatchWriter:
     """Until the batch is published, its works belong to nobody and are nobody's gold."""
 
@@ -41,34 +61,36 @@ class BatchWriter:
         self._evaluation_sizes = {False: evaluation.count(), True: evaluation.filter(gold__isnull=False).count()}
         self.read = self.added = self.gold = self.drafts = self.suggested = self.duplicates = 0
 
-    def write(self, records: Sequence[Record]) -> None:
-        hashes = [hash_text(record.text) for record in records]
-        stored = self._project.documents.only("project_id", "name", "text_hash", "split", "gold_id")
-        known = {document.text_hash: document for document in stored.filter(text_hash__in=hashes)}
-        names = set(
-            stored.filter(name__in=[own.id[:MAX_NAME_LENGTH] for own in records]).values_list("name", flat=True)
-        )
-        labelled = self._labelled_among(list(known.values()))
-        documents, works = [], []
-        for record, text_hash in zip(records, hashes, strict=True):
+    def write(self, arrivals: Sequence[Arrival]) -> None:
+        stored = self._project.documents
+        rows = stored.filter(text_hash__in=[own.text_hash for own in arrivals])
+        known: dict[str, Row] = {
+            row["text_hash"]: dict(row) for row in rows.values("id", "name", "text_hash", "split", "gold")
+        }
+        wanted_names = [own.record.id[:MAX_NAME_LENGTH] for own in arrivals]
+        names = set(stored.filter(name__in=wanted_names).values_list("name", flat=True))
+        labelled, documents, works = self._labelled_among(list(known.values())), [], {}
+        for record, text_hash, items in arrivals:
             if is_new := text_hash not in known:
                 known[text_hash] = self._document(record, text_hash, names)
                 documents.append(known[text_hash])
             document = known[text_hash]
             if record.layers and text_hash not in labelled:
-                works += self._works(record, document)
                 labelled.add(text_hash)
+                if work := self._work(record, document):
+                    works[text_hash] = work | {"batch_id": self.batch.id, "layers": record.layers, "items": items}
                 if not is_new:
                     self._note_same_text(record, document, Message("which got its labels", "已将标注赋予该文档"))
             elif not is_new:
                 self.duplicates += 1
                 self._note_same_text(record, document, self._left_as_it_is(document))
         with self._attempt.writing():
-            Document.objects.bulk_create(documents)
-            Work.objects.bulk_create(works)
-            finished = [work.document_id for work in works if work.finished_at]
+            insert_rows(Document, documents)
+            ids = dict(rows.values_list("text_hash", "id"))
+            insert_rows(Work, [work | {"document_id": ids[text_hash]} for text_hash, work in works.items()])
+            finished = [ids[text_hash] for text_hash, work in works.items() if work["finished_at"]]
             self._make_gold(Document.objects.filter(id__in=finished, batch=self.batch))
-        self.read, self.added = self.read + len(records), self.added + len(documents)
+        self.read, self.added = self.read + len(arrivals), self.added + len(documents)
 
     def publish(self) -> None:
         split, works = self._options.split, self.batch.works
@@ -127,18 +149,18 @@ class BatchWriter:
         faults = self.report.fault_count
         return summary + Message(f" Faults skipped: {faults:,}.", f"跳过错误 {faults:,} 处。") if faults else summary
 
-    def _labelled_among(self, documents: list[Document]) -> set[str]:
+    def _labelled_among(self, documents: list[Row]) -> set[str]:
         """The hashes of those that are to get no more labels."""
-        works = Work.objects.filter(document__in=documents)
+        works = Work.objects.filter(document__in=[own["id"] for own in documents])
         taken = works.filter(batch=self.batch) | works.filter(annotator=self._drafter or 0)
-        return {own.text_hash for own in documents if own.gold_id}.union(
+        return {own["text_hash"] for own in documents if own["gold"]}.union(
             taken.values_list("document__text_hash", flat=True)
         )
 
     def _is_gold(self, record: Record) -> bool:
         return bool(record.layers) and self._options.labels_as == "gold" and not record.is_predicted
 
-    def _document(self, record: Record, text_hash: str, names: set[str]) -> Document:
+    def _document(self, record: Record, text_hash: str, names: set[str]) -> Row:
         name = record.id[:MAX_NAME_LENGTH]
         if not name or name in names:
             name = f"{name}-{text_hash[:12]}"
@@ -150,41 +172,33 @@ class BatchWriter:
         split = self._options.split or split_by_hash(text_hash, self._evaluation_sizes[is_gold])
         for sort in {False, is_gold} if split == Split.EVALUATION else ():
             self._evaluation_sizes[sort] += 1
-        return Document(
-            project_id=self._project.id,
-            batch_id=self.batch.id,
-            name=name,
-            text=record.text,
-            text_hash=text_hash,
-            split=split,
-            details=record.details,
-        )
+        own = {"name": name, "text": record.text, "text_hash": text_hash, "split": split, "details": record.details}
+        return {"project_id": self._project.id, "batch_id": self.batch.id, **own}
 
-    def _works(self, record: Record, document: Document) -> list[Work]:
-        work = Work(document=document, batch_id=self.batch.id, layers=record.layers, items=record.items)
-        if record.is_predicted or self._options.labels_as == "suggestions":
-            if document.split == Split.EVALUATION:
-                self.report.leave_out(FOR_EVALUATION)
-                return []
-            self.suggested += 1
-            return [work]
-        for item in record.items:
-            item["origin"] = "imported"
-        work.revision, work.finished_at = 1, None if self._drafter else timezone.now()
-        self.gold, self.drafts = self.gold + (not self._drafter), self.drafts + bool(self._drafter)
-        return [work]
+    def _work(self, record: Record, document: Row) -> Row | None:
+        if self._is_gold(record):
+            self.gold += 1
+            return {"revision": 1, "finished_at": timezone.now()}
+        if self._drafter and not record.is_predicted:
+            self.drafts += 1
+            return {"revision": 1, "finished_at": None}
+        if document["split"] == Split.EVALUATION:
+            self.report.leave_out(FOR_EVALUATION)
+            return None
+        self.suggested += 1
+        return {"revision": 0, "finished_at": None}
 
     def _make_gold(self, documents: QuerySet[Document]) -> None:
         own_work = Work.objects.filter(document=OuterRef("id"), batch=self.batch).values("id")
         documents.update(gold=Subquery(own_work), **UNCLAIMED)
 
-    def _left_as_it_is(self, document: Document) -> Message:
-        if self._options.split in (None, document.split):
+    def _left_as_it_is(self, document: Row) -> Message:
+        if self._options.split in (None, document["split"]):
             return Message("which was left as it is", "该文档保持不变")
-        return Message(f"which stays in the {document.split} split", f"该文档仍属于 {document.split} 划分")
+        return Message(f"which stays in the {document['split']} split", f"该文档仍属于 {document['split']} 划分")
 
-    def _note_same_text(self, record: Record, document: Document, outcome: Message) -> None:
-        same = Message(f"the text is that of {document.name}, ", f"正文与 {document.name} 相同，")
+    def _note_same_text(self, record: Record, document: Row, outcome: Message) -> None:
+        same = Message(f"the text is that of {document['name']}, ", f"正文与 {document['name']} 相同，")
         self.report.note(record.place, same + outcome)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
-from annotate.jobs.batches import BatchWriter, discard_hidden_batches
+from annotate.jobs.batches import Arrival, BatchWriter, discard_hidden_batches
 from annotate.jobs.stored_files import fetch, scratch_folder
 from annotate.models import Job, Project
 from annotate.services.files import discard_upload
@@ -18,7 +18,8 @@ from eventx.formats.usage import LabelUsage
 from eventx.messages import EventXError, Message
 from eventx.schema import Schema, describe_misuse
 
-DOCUMENTS_PER_STEP = 200
+DOCUMENTS_PER_STEP = 400
+
 GONE = Message("The files are no longer on the server. Upload them again.", "文件已不在服务器上，请重新上传。")
 KILLED = Message("The command that ran this import was killed.", "执行此次导入的命令已被终止。")
 
@@ -58,8 +59,8 @@ def import_paths(attempt: Attempt, paths: Sequence[Path], shown_from: Path | Non
     discard_hidden_batches(attempt)
     writer = BatchWriter(attempt, reading.report, options)
     try:
-        records = used.watch(read_records(paths, reading, attempt.progress, shown_from))
-        while step := list(islice(records, DOCUMENTS_PER_STEP)):
+        arrivals = map(Arrival.of, used.watch(read_records(paths, reading, attempt.progress, shown_from)))
+        while step := list(islice(arrivals, DOCUMENTS_PER_STEP)):
             if options.skip_bad or not reading.report.faults:
                 writer.write(step)
         with attempt.writing():

@@ -5,9 +5,13 @@ from django.db import models
 from pydantic_core import from_json, to_json
 
 
+class EncodedJson(str):
+    """A value that is JSON already."""
+
+
 class _Encoder(json.JSONEncoder):
     def encode(self, o: Any) -> str:
-        return to_json(o).decode()
+        return str(o) if isinstance(o, EncodedJson) else to_json(o).decode()
 
 
 class _Decoder(json.JSONDecoder):

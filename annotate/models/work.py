@@ -32,16 +32,23 @@ class Work(models.Model):
         return f"{self.id}:{self.revision}"
 
     def current_items(self, merges: Relabelling) -> list[ItemFields]:
-        return up_to_date(self.items, merges)
+        return up_to_date(self._as_imported() if self._is_untouched_import else self.items, merges)
 
     def annotation(self, merges: Relabelling) -> Annotation:
         return Annotation(ITEMS.validate_python(self.current_items(merges)), frozenset(self.rejected))
 
     def unwritten_revision(self) -> "Revision | None":
         """An import's own is stored only before the first edit. Until then it would just repeat `items`."""
-        if self.batch and self.revision == 1:
-            return Revision(work=self, number=1, created_at=self.batch.created_at, change={"put": self.items})
+        if self.batch and self._is_untouched_import:
+            return Revision(work=self, number=1, created_at=self.batch.created_at, change={"put": self._as_imported()})
         return None
+
+    @property
+    def _is_untouched_import(self) -> bool:
+        return bool(self.batch_id) and self.revision == 1
+
+    def _as_imported(self) -> list[ItemFields]:
+        return [{**item, "origin": "imported"} for item in self.items]
 
 
 class Revision(models.Model):

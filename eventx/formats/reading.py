@@ -1,6 +1,7 @@
 """Read paths in any format, and check each document in the same way."""
 
 from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -120,7 +121,7 @@ def _format_of(source: Source, reading: Reading) -> str | None:
 
 def _make_sound(record: Record, mapper: LabelMapper, report: Report) -> bool:
     faults = [*text_faults(record.text), *item_faults(record.text, record.items)]
-    if has_nul(to_json((record.id, record.text, record.details, record.items))):
+    if _has_nul(record):
         faults.append(Message("it holds a NUL character, which is not text", "含有空字符（NUL），不是文本"))
     try:
         if not faults:
@@ -135,3 +136,11 @@ def _make_sound(record: Record, mapper: LabelMapper, report: Report) -> bool:
         )
         record.items = distinct
     return not faults
+
+
+def _has_nul(record: Record) -> bool:
+    names = "".join(
+        [record.id, record.text, *map(itemgetter("id"), record.items), *map(itemgetter("type"), record.items)]
+    )
+    with_more = [item for item in record.items if "attributes" in item or "details" in item]
+    return "\0" in names or has_nul(to_json((record.details, with_more)))

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotate import selectors
 from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
-from annotate.jobs.batches import BatchWriter
+from annotate.jobs.batches import Arrival, BatchWriter
 from annotate.jobs.importing import import_upload
 from annotate.models import Batch, Document, Revision, Work
 from annotate.services.files import start_import, store_upload
@@ -28,7 +28,7 @@ def test_labels_arrive_as_gold_and_leave_as_they_came(project, import_documents)
     job = import_documents(labelled, {"id": "plain", "text": "火灾"})
     assert job.summary["en"] == "Documents added: 2. As gold: 1."
     assert [document.model_dump() for document in selectors.labelled(selectors.gold(project))] == [labelled]
-    assert {item["origin"] for item in Work.objects.get().items} == {"imported"}
+    assert {item["origin"] for item in Work.objects.get().current_items(project.merges)} == {"imported"}
     assert job.upload is None
 
 
@@ -51,7 +51,7 @@ def test_nothing_shows_until_everything_is_there(project, upload):
 
 def test_what_a_dead_worker_left_hidden_is_replaced(project, upload, run_jobs):
     job = upload(QUAKE)
-    BatchWriter(Attempt.claim(job.id), Report(), ImportOptions()).write([Record.of(quake())])
+    BatchWriter(Attempt.claim(job.id), Report(), ImportOptions()).write([Arrival.of(Record.of(quake()))])
     project.jobs.update(state="queued")
     run_jobs()
     assert selectors.gold(project).count() == Document.objects.count() == 1

@@ -43,7 +43,7 @@ def start_training(api):
 
 def test_ctrl_c_ends_every_process_and_the_next_start_takes_the_job_up(site, api):
     project, workers = start_training(api), workers_of(site)
-    assert sorted(workers) == ["files", "quick", "training"]
+    assert sorted(workers) == ["files", "quick"]
     assert not any("libtorch" in mapped.path for mapped in psutil.Process(site.process.pid).memory_maps())
     site.stop()
     assert site.process.returncode == 0

@@ -66,11 +66,14 @@ def _is_one_value(opening: str, lines: list[str]) -> bool:
 def _lines(source: Source, report: Report) -> Iterator[tuple[Any, Place]]:
     for number, line in enumerate(source.lines(), 1):
         # Joining files with `cat` leaves the byte-order mark of each at the start of a line.
-        if line := line.lstrip("\ufeff").strip():
+        if not (line := line.lstrip("\ufeff")).isspace() and line:
             try:
                 yield from_json(line, allow_inf_nan=False), Place(source.name, number)
             except ValueError as error:
-                report.fault(Place(source.name, number), _not_json(str(error).replace("line 1 ", "")))
+                report.fault(
+                    Place(source.name, number),
+                    _not_json(str(error).replace("line 1 ", "").replace(" at line 2 column 0", "")),
+                )
 
 
 def _stream(source: Source, *, is_array: bool) -> Iterator[tuple[Any, Place]]:
