@@ -28,6 +28,7 @@ def test_from_a_gbk_spreadsheet_and_a_new_schema_to_bio(page, api, site, screens
     )
     dialog.get_by_label("The text is in").select_option("摘要")
     expect(dialog.locator(".first-documents p")).to_have_text("仓库起火")
+    dialog.get_by_label("Use for").select_option("Training only")
     dialog.get_by_role("button", name="Import").click()
     expect(page.locator("[data-count=waiting] dd")).to_have_text("1")
 
