@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from eventx.messages import Progress
+from eventx.messages import no_progress
 from modeling.encoding.frozen import FrozenEncoder
 from modeling.heads.context import mean_over, running_sums
 from modeling.selection import EFFORT_OF_OPENING, Passage, Pick
@@ -17,20 +17,20 @@ MOST_SPANS_TO_COVER = 4_000
 EXAMPLES = 3
 
 
-def prepare(texts: Sequence[str], progress: Progress) -> None:
+def prepare(texts: Sequence[str], settings: HeadSettings) -> None:
     """Encodes what `by_gain` will need. Whichever model is live, it compares spans by the states that `quick` reads."""
-    for _ in FrozenEncoder(HeadSettings()).encode(texts, progress):
+    for _ in FrozenEncoder(settings).encode(texts, no_progress):
         pass
 
 
 @torch.no_grad()
-def by_gain(candidates: Sequence[Passage], taken: Sequence[Passage]) -> list[Pick]:
+def by_gain(candidates: Sequence[Passage], taken: Sequence[Passage], settings: HeadSettings) -> list[Pick]:
     """Greedily, as in facility location. A text that is not in the cache is taken to have no spans.
 
     A span in the pool gains from a document that has one more like it than any in the gold, or in the documents
     already picked, which makes for variety. Its gain counts more the less sure the model is of it.
     """
-    vectors = _vectors([*candidates, *taken])
+    vectors = _vectors([*candidates, *taken], FrozenEncoder(settings))
     owners = torch.tensor([number for number, own in enumerate(vectors[: len(candidates)]) for _ in own])
     if not len(owners):
         return [Pick(number, []) for number in range(len(candidates))]
@@ -57,9 +57,9 @@ def by_gain(candidates: Sequence[Passage], taken: Sequence[Passage]) -> list[Pic
     return picks
 
 
-def _vectors(passages: Sequence[Passage]) -> list[Tensor]:
+def _vectors(passages: Sequence[Passage], encoder: FrozenEncoder) -> list[Tensor]:
     """For each, [spans, VECTOR_WIDTH]: the mean of a span's states, narrowed by a fixed random matrix."""
-    encoder, vectors = FrozenEncoder(HeadSettings()), []
+    vectors = []
     narrowing: Tensor | None = None
     for passage in passages:
         encoded = encoder.cached(passage.text)

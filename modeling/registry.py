@@ -64,12 +64,12 @@ class Setting:
     choices: tuple[str, ...]
 
 
-def describe_settings(name: str) -> list[Setting]:
+def describe_settings(name: str, usual: Mapping[str, object] | None = None) -> list[Setting]:
     settings = _entry(name).settings
     fields = settings.model_json_schema()["properties"]
     return [
         Setting(key, Message(own["description"], own["zh"]), as_typed(default), tuple(own.get("enum", ())))
-        for key, default in settings().model_dump(mode="json").items()
+        for key, default in settings.model_validate(usual or {}).model_dump(mode="json").items()
         if (own := fields[key])
     ]
 

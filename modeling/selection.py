@@ -1,7 +1,7 @@
 """Which documents to label next. It is the same for every model, and loads torch only to rank by gain."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from pkgutil import resolve_name
 from statistics import mean
@@ -10,9 +10,10 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from eventx.document import Document
-from eventx.messages import Message, Progress, no_progress
+from eventx.messages import Message
 from eventx.near_copies import CopyFinder
 from eventx.suggestions import Suggestions
+from modeling.settings import HeadSettings
 
 
 class Strategy(StrEnum):
@@ -120,9 +121,9 @@ def appraise(suggested: Suggestions) -> Appraisal:
     )
 
 
-def prepare(texts: Sequence[str], progress: Progress = no_progress) -> None:
+def prepare(texts: Sequence[str], settings: Mapping[str, object] | None = None) -> None:
     """The slow part of ranking these by gain, which can be done a few at a time."""
-    resolve_name("modeling.coverage:prepare")(texts, progress)
+    resolve_name("modeling.coverage:prepare")(texts, HeadSettings.model_validate(settings or {}))
 
 
 def rank(
@@ -131,8 +132,12 @@ def rank(
     taken: Sequence[Passage],
     barred: Iterable[str] = (),
     rare_label: RareLabel | None = None,
+    settings: Mapping[str, object] | None = None,
 ) -> list[Choice]:
-    """Best first. `taken` is what is gold or in hand, and `barred` the texts never to learn from."""
+    """Best first. `taken` is what is gold or in hand, and `barred` the texts never to learn from.
+
+    `settings` are those of `quick`, by whose encoder spans are compared.
+    """
     finder = CopyFinder({candidate.id: candidate.text for candidate in candidates})
     copies = {id for text in (*(own.text for own in taken), *barred) for id in finder.copies_of(text)}
     originals = []
@@ -140,15 +145,21 @@ def rank(
         if candidate.id not in copies:
             originals.append(candidate)
             copies.update(finder.copies_of(candidate.text))
-    ordered = list(_by_label(originals, rare_label) if rare_label else _by_gain(originals, taken))
+    ordered = list(
+        _by_label(originals, rare_label)
+        if rare_label
+        else _by_gain(originals, taken, HeadSettings.model_validate(settings or {}))
+    )
     copies -= {candidate.id for candidate in originals}
     ranked = [Choice(id, len(ordered) - place, reason) for place, (id, reason) in enumerate(ordered)]
     return ranked + [Choice(id, -1, COPY) for id in sorted(copies)]
 
 
-def _by_gain(candidates: Sequence[Candidate], taken: Sequence[Passage]) -> Iterator[tuple[int, Message]]:
+def _by_gain(
+    candidates: Sequence[Candidate], taken: Sequence[Passage], settings: HeadSettings
+) -> Iterator[tuple[int, Message]]:
     passages = [Passage(candidate.text, candidate.appraisal.spans) for candidate in candidates]
-    picks: list[Pick] = resolve_name("modeling.coverage:by_gain")(passages, taken)
+    picks: list[Pick] = resolve_name("modeling.coverage:by_gain")(passages, taken, settings)
     for number, examples in picks:
         quoted = [f"“{words}”" for words in examples]
         reason = Message(

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotate import history, selectors
 from annotate.api.access import ManagerView
 from annotate.api.parsing import Shape, TranslatedSerializer
-from annotate.models import ModelVersion, Retraining, User
+from annotate.models import ModelVersion, Project, Retraining, User
 from annotate.services import serving, training
 from eventx.document import Layer
 from eventx.splits import Split
@@ -101,14 +101,16 @@ class HistorySerializer(Shape):
     effort = EffortPointSerializer(many=True, help_text="In a long project, each point is the mean of several.")
 
 
-def _trainable(name: str, layers: list[Layer], user: User) -> dict[str, object]:
+def _trainable(name: str, layers: list[Layer], project: Project, user: User) -> dict[str, object]:
     hidden = training.hidden_settings(user)
     return {
         "name": name,
         "purpose": MODELS[name].purpose,
         "obstacle": training.obstacle_to_training(name, layers),
         "unlearned": [layer for layer in MODELS[name].gives if layer not in layers],
-        "settings": [setting for setting in describe_settings(name) if setting.name not in hidden],
+        "settings": [
+            setting for setting in describe_settings(name, project.usual_settings()) if setting.name not in hidden
+        ],
     }
 
 
@@ -122,7 +124,7 @@ class LearningView(ManagerView):
             **SteeringSerializer(project).data,
             "layers": dict(project.servings.values_list("layer", "model__number")),
             "gold": selectors.gold(project).aggregate(**gold, copies=Count("id", filter=is_copy)),
-            "trainable": [_trainable(name, layers, self.user) for name in MODELS],
+            "trainable": [_trainable(name, layers, project, self.user) for name in MODELS],
             "stored": stored.order_by("-number").only("project", "number", "name", "layers", "settings"),
             "stored_bytes": stored.aggregate(all=Sum("size", default=0))["all"],
             "budget_bytes": settings.MODEL_BYTES_PER_PROJECT,

@@ -34,6 +34,11 @@ class Project(models.Model):
     def schema(self) -> Schema:
         return Schema.model_validate(self.schema_versions.latest("id").definition)
 
+    def usual_settings(self) -> dict[str, object]:
+        """Whatever is trained next has the live model's encoder, which may be for another language than the site's."""
+        encoder = self.live_model and self.live_model.settings.get("encoder")
+        return {"encoder": encoder} if encoder else {}
+
     @cached_property
     def merges(self) -> Relabelling:
         """As they were when this request or job first needed them."""

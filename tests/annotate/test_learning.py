@@ -209,3 +209,25 @@ def test_a_job_taken_up_again_resumes_although_more_gold_has_come(project, impor
     for _ in range(2):
         die_at("Scoring on the evaluation set", 1)
     assert (steps, project.model_versions.count()) == ([1, 2, 3, 4, 5, 6], 1)
+
+
+def test_retraining_keeps_the_encoder_of_the_live_model(
+    project, manager, import_documents, run_jobs, tiny_encoder, monkeypatch
+):
+    import_documents(LABELLED[0], split="train")
+    monkeypatch.setenv("EVENTX_ENCODER", "/for/another/language")
+    manager.is_superuser = True
+    start_training(project=project, model="quick", settings={"encoder": tiny_encoder}, by=manager)
+    run_jobs()
+    import_documents(LABELLED[1], *PLAIN, split="train")
+    run_jobs()
+    assert (live(project).number, project.jobs.filter(state="failed").count()) == (2, 0)
+
+
+def test_a_model_is_not_scored_on_copies_of_what_it_learned(project, import_documents, run_jobs):
+    import_documents(LABELLED[0], split="train")
+    start_training(project=project, model="quick")
+    run_jobs()
+    import_documents(reprint(LABELLED[0]), LABELLED[1], split="evaluation")
+    run_jobs()
+    assert live(project).evaluated_on == 1

@@ -34,7 +34,9 @@ def check_gold(attempt: Attempt) -> None:
         items = items_of(document.id)
         return claim_of(doubt.item, items) not in dismissed[document.id] and is_allowed(doubt, items, schema)
 
-    found = likely_mistakes(list(gold.values()), schema, MISTAKES_LISTED, attempt.progress, is_worth_listing)
+    found = likely_mistakes(
+        list(gold.values()), schema, MISTAKES_LISTED, attempt.progress, is_worth_listing, project.usual_settings()
+    )
     mistakes = [_mistake(rows[document.id], document, doubt) for document, doubt in found]
     with attempt.writing():
         listed.filter(state=Mistake.State.OPEN).delete()

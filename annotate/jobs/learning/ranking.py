@@ -62,6 +62,7 @@ def rerank(attempt: Attempt, sample: Sequence[int]) -> None:
         ],
         barred=evaluation.values_list("text", flat=True)[:MOST_TO_COMPARE_WITH],
         rare_label=_rare_label(project),
+        settings=project.usual_settings(),
     )
     ranked = [Document(id=choice.id, priority=choice.priority, reason=asdict(choice.reason)) for choice in choices]
     with attempt.writing():

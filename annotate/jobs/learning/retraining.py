@@ -58,7 +58,7 @@ def _learn(attempt: Attempt, gold: QuerySet[Document]) -> ModelVersion | None:
 
 def _latest(project: Project) -> ModelVersion | None:
     """The `quick` to go on from. There is none if it knows a document that may no longer be learned from."""
-    usual = parse_settings(CHEAP_MODEL, {}).model_dump(mode="json")
+    usual = parse_settings(CHEAP_MODEL, project.usual_settings()).model_dump(mode="json")
     fitting = project.model_versions.filter(
         name=CHEAP_MODEL, settings=usual, schema_key=project.schema().structure(), job__isnull=False
     )
@@ -91,7 +91,7 @@ def _take_in(attempt: Attempt, latest: ModelVersion, new: list[Document], known:
         [document.labelled() for document in dev],
         attempt.progress,
     )
-    settings = parse_settings(CHEAP_MODEL, {})
+    settings = parse_settings(CHEAP_MODEL, latest.settings)
     return record_version(
         attempt, model, new, name=CHEAP_MODEL, settings=settings, schema_key=latest.schema_key, grown_from=latest
     )

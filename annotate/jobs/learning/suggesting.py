@@ -40,7 +40,7 @@ def suggest(attempt: Attempt) -> None:
             break
         done += _suggest_if_stale(attempt, servers, step)
         if project.strategy == Strategy.GAIN:
-            prepare(list(Document.objects.filter(id__in=step).values_list("text", flat=True)))
+            prepare(list(Document.objects.filter(id__in=step).values_list("text", flat=True)), project.usual_settings())
     rerank(attempt, sample)
     with attempt.writing():
         attempt.end(Job.State.DONE, _summary(servers, done))

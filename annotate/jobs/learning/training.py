@@ -69,8 +69,9 @@ def _gold_until(attempt: Attempt) -> datetime:
 
 
 def train_afresh(attempt: Attempt, name: str, values: Mapping[str, object], gold: QuerySet[Document]) -> ModelVersion:
-    project, settings = attempt.project, parse_settings(name, values)
-    schema = project.schema()
+    project = attempt.project
+    values = {**project.usual_settings(), **values}
+    schema, settings = project.schema(), parse_settings(name, values)
     if not (rows := list(selectors.with_gold(gold))):
         raise EventXError(ALL_COPIES)
     documents = [row.labelled() for row in rows]

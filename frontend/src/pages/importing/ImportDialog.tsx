@@ -37,7 +37,7 @@ export function ImportDialog({ project, from, onClose }: { project: Project; fro
       {preview && (
         <div className="column" aria-busy={isBusy}>
           <p>
-            <strong>{preview.formats.map((format) => words.formatNames[format] ?? format).join(", ")}</strong>{" "}
+            <strong>{preview.formats.map((format) => words.formatNames[format] ?? format).join(", ")}</strong>{preview.formats.length > 0 && " · "}
             {words.found(preview)} {preview.has_schema && words.hasSchema}
           </p>
           <Lines title={words.faults(preview.fault_count)} lines={preview.faults} isFault />
