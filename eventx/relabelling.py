@@ -45,17 +45,16 @@ class Relabelling:
         changed = item.copy()
         changed["type"] = self.labels.get((item["kind"], item["type"]), item["type"])
         if attributes := item.get("attributes"):
-            names = {name: self.attributes.get((item["type"], name), name) for name in attributes}
-            # Where two have become one and the item has both, each value keeps its own name.
-            is_distinct = len(set(names.values())) == len(names)
-            changed["attributes"] = (
-                {names[name]: own for name, own in attributes.items()} if is_distinct else attributes
-            )
+            changed["attributes"] = renamed = {}
+            for name in sorted(attributes, key=lambda name: (item["type"], name) in self.attributes):
+                new = self.attributes.get((item["type"], name), name)
+                # Where two have become one and their values differ, the old one keeps its name.
+                renamed[new if renamed.get(new, attributes[name]) == attributes[name] else name] = attributes[name]
         return changed
 
 
 def up_to_date(items: list[ItemFields], merges: Relabelling) -> list[ItemFields]:
-    """Items that a merge has made the same become one."""
+    """For exports and models: items that a merge has made the same become one."""
     merged = merges(items)
     return items if merged is items or merged == items else without_repeats(merged)
 

@@ -27,6 +27,13 @@ def without_repeats(items: list[ItemFields]) -> list[ItemFields]:
             for item in items
             if item["kind"] in kinds
         }
+        for link in items:  # two that are linked to each other are two
+            if (
+                "target" in link
+                and link["target"] in first_of
+                and first_of[link["target"]] == first_of.get(link["source"])
+            ):
+                first_of |= {link["source"]: link["source"], link["target"]: link["target"]}
         items = [_redirected(item, first_of) for item in items if first_of.get(item["id"], item["id"]) == item["id"]]
     return items
 

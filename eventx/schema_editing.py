@@ -57,11 +57,13 @@ def merge_attributes(schema: Schema, merges: Sequence[tuple[int, int]]) -> Schem
 
 def narrowed(old: Schema, new: Schema) -> set[str]:
     """The ids, those of earlier merges too, of the labels and attributes that `new` may allow in fewer places."""
-    found: list[Named] = [own for own in old.attributes if own not in new.attributes]
+    found: list[Named] = [
+        own for own in old.attributes if not any(now.id == own.id and not _lost(own, now) for now in new.attributes)
+    ]
     for kind in LAYER_OF:
         for label in old.labels(kind):
             now = new.label(kind, label.id)
-            lost = {id for field in LISTS for id in getattr(label, field, ()) if id not in getattr(now, field, ())}
+            lost = _lost(label, now)
             if isinstance(label, EventType):
                 found += (role for role in old.roles if role.id in lost)
             is_rejoined = any(
@@ -75,6 +77,11 @@ def narrowed(old: Schema, new: Schema) -> set[str]:
             ):
                 found.append(label)
     return {id for own in found for id in (own.id, *own.merged)}
+
+
+def _lost(old: Named, new: Named | None) -> set[str]:
+    fields = (field for field in LISTS if field != "examples")
+    return {id for field in fields for id in getattr(old, field, ()) if id not in getattr(new, field, ())}
 
 
 def tidy(schema: Schema) -> Schema:
@@ -145,10 +152,10 @@ def _naming_faults(labels: Iterable[Named], what: Message) -> Iterator[Message]:
     if len(labels) > MAX_LABELS_OF_A_KIND:
         yield too_many_labels(what) + Message(".", "。")
     names = [name for label in labels for name in (label.file_name, label.name.en, label.name.zh)]
-    if not all(0 < len(name.strip()) <= MAX_NAME_LENGTH for name in names):
+    for name in (name for name in names if not 0 < len(name.strip()) <= MAX_NAME_LENGTH):
         yield Message(
-            f"Each {what.en} needs a name of 1 to {MAX_NAME_LENGTH} characters.",
-            f"每个{what.zh}的名称应为 1 到 {MAX_NAME_LENGTH} 个字符。",
+            f"Each {what.en} needs a name of 1 to {MAX_NAME_LENGTH} characters, unlike “{name[:30]}”.",
+            f"每个{what.zh}的名称应为 1 到 {MAX_NAME_LENGTH} 个字符，“{name[:30]}”不符合。",
         )
     ids = (id for label in labels for id in (label.id, *label.merged))
     for name in (*_repeated(label.file_name for label in labels), *_repeated(ids)):

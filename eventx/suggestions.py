@@ -1,5 +1,8 @@
 """What a model makes of one document."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from eventx.items import Item
@@ -31,3 +34,17 @@ class Doubt(BaseModel):
     item: Item
     instead: Item | None = Field(description="What the model would make of it. Null if it would delete it.")
     weight: float = Field(description="From 0 to 1. It only ranks doubts.")
+
+
+def with_telling_ids(items: Sequence[Item]) -> list[Item]:
+    """Spelt as a model spells them. A file's own, such as `e1`, could be those of a person's unrelated items."""
+    ids: dict[str | None, str] = {}
+    seen: Counter[str] = Counter()
+    for item in sorted(items, key=lambda item: item.is_link):
+        place = f"{item.kind[0]}{item.start}-{item.end}" if item.start is not None else f"record:{item.type}"
+        id = f"{ids[item.source]}>{ids.get(item.target, '')}:{item.type}" if item.is_link else place
+        seen[id] += 1
+        ids[item.id] = id if seen[id] == 1 else f"{id}#{seen[id]}"
+    return [
+        own.model_copy(update={end: ids.get(getattr(own, end)) for end in ("id", "source", "target")}) for own in items
+    ]

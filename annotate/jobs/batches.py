@@ -8,27 +8,25 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from pydantic_core import to_json
 
+from annotate import selectors
 from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.inserting import insert_rows
-from annotate.models import Batch, Claim, Document, Suggestion, Work
+from annotate.models import Batch, Claim, Document, Work
 from annotate.models.documents import UNCLAIMED
 from annotate.models.fields import EncodedJson
-from annotate.models.learning import IMPORTED
 from annotate.services.files import drafter
 from annotate.services.queue import LASTS
 from eventx.formats.record import Record
 from eventx.formats.report import Report
-from eventx.items import ITEMS
 from eventx.messages import Message
 from eventx.splits import Split, hash_text, split_by_hash
-from eventx.suggestions import Suggestions
-from modeling.selection import appraise
 
 MAX_NAME_LENGTH = 280
 ROWS_PER_STEP = 200
 
-HANDING_OVER = Message("Storing suggestions", "正在保存建议")
+OVERTAKEN = Message("drafts of documents that their annotator began meanwhile", "标注员在此期间已开始标注的文档的草稿")
+OTHER_DETAILS = Message("the metadata of texts that the project already had", "项目中已有正文的元数据")
 FOR_EVALUATION = Message("suggestions for documents of the evaluation set", "评测集文档的建议")
 
 
@@ -49,7 +47,7 @@ class Arrival(NamedTuple):
 
 
 class BatchWriter:
-    """Until the batch is published, its works belong to nobody and are nobody's gold."""
+    """Until the batch is published, its works on documents that were there before belong to nobody, and are no gold."""
 
     def __init__(self, attempt: Attempt, report: Report, options: ImportOptions) -> None:
         self._attempt, self._project, self._options, self.report = attempt, attempt.project, options, report
@@ -65,7 +63,7 @@ class BatchWriter:
         stored = self._project.documents
         rows = stored.filter(text_hash__in=[own.text_hash for own in arrivals])
         known: dict[str, Row] = {
-            row["text_hash"]: dict(row) for row in rows.values("id", "name", "text_hash", "split", "gold")
+            row["text_hash"]: dict(row) for row in rows.values("id", "name", "text_hash", "split", "gold", "details")
         }
         wanted_names = [own.record.id[:MAX_NAME_LENGTH] for own in arrivals]
         names = set(stored.filter(name__in=wanted_names).values_list("name", flat=True))
@@ -75,10 +73,17 @@ class BatchWriter:
                 known[text_hash] = self._document(record, text_hash, names)
                 documents.append(known[text_hash])
             document = known[text_hash]
+            self.report.leave_out(OTHER_DETAILS, bool(record.details) and record.details != document["details"])
             if record.layers and text_hash not in labelled:
                 labelled.add(text_hash)
                 if work := self._work(record, document):
-                    works[text_hash] = work | {"batch_id": self.batch.id, "layers": record.layers, "items": items}
+                    annotator = self._drafter.id if self._drafter and is_new and work["revision"] else None
+                    works[text_hash] = work | {
+                        "annotator_id": annotator,
+                        "batch_id": self.batch.id,
+                        "layers": record.layers,
+                        "items": items,
+                    }
                 if not is_new:
                     self._note_same_text(record, document, Message("which got its labels", "已将标注赋予该文档"))
             elif not is_new:
@@ -90,6 +95,9 @@ class BatchWriter:
             insert_rows(Work, [work | {"document_id": ids[text_hash]} for text_hash, work in works.items()])
             finished = [ids[text_hash] for text_hash, work in works.items() if work["finished_at"]]
             self._make_gold(Document.objects.filter(id__in=finished, batch=self.batch))
+            self._assign(
+                Document.objects.filter(id__in=[ids[key] for key, work in works.items() if work["annotator_id"]])
+            )
         self.read, self.added = self.read + len(arrivals), self.added + len(documents)
 
     def publish(self) -> None:
@@ -103,36 +111,13 @@ class BatchWriter:
         if split == Split.EVALUATION or self.batch.documents.filter(split=Split.EVALUATION).exists():
             self._project.documents.filter(copies_evaluation=False).update(copies_evaluation=None)
         if self._drafter:
-            drafts = works.filter(finished_at=None, revision=1).exclude(document__works__annotator=self._drafter)
-            free = Document.objects.filter(gold=None, id__in=drafts.values("document")).exclude(
-                claim_ends_at__gt=timezone.now()
-            )
-            free.update(
-                claimed_by=self._drafter, claim=Claim.ASSIGNED, claim_ends_at=timezone.now() + LASTS[Claim.ASSIGNED]
-            )
+            drafts = works.filter(annotator=None, revision=1)
+            overtaken = drafts.filter(document__works__annotator=self._drafter).delete()[0]
+            self.report.leave_out(OVERTAKEN, overtaken)
+            self.drafts -= overtaken
+            self._assign(Document.objects.filter(id__in=drafts.values("document")))
             drafts.update(annotator=self._drafter)
         Batch.objects.filter(id=self.batch.id).update(is_published=True)
-
-    def hand_over_suggestions(self) -> None:
-        """They wait as works of no revision, since an existing document's suggestions would show at once."""
-        done = 0
-        while step := list(self.batch.works.filter(revision=0).values_list("id", "document", "items")[:ROWS_PER_STEP]):
-            self._attempt.progress(HANDING_OVER, done, self.suggested)
-            appraisals = [appraise(Suggestions(items=ITEMS.validate_python(items))) for _, _, items in step]
-            documents = [
-                Document(id=own[1], uncertainty=its.uncertainty) for own, its in zip(step, appraisals, strict=True)
-            ]
-            with self._attempt.writing():
-                Suggestion.objects.filter(document__in=documents).delete()
-                Suggestion.objects.bulk_create(
-                    Suggestion(
-                        document_id=document, lineup=IMPORTED, items=items, appraisal=own.model_dump(mode="json")
-                    )
-                    for (_, document, items), own in zip(step, appraisals, strict=True)
-                )
-                Document.objects.bulk_update(documents, ["uncertainty"])
-                Work.objects.filter(id__in=[own[0] for own in step]).delete()
-            done += len(step)
 
     def discard(self) -> None:
         _discard(Batch.objects.filter(id=self.batch.id))
@@ -191,6 +176,12 @@ class BatchWriter:
     def _make_gold(self, documents: QuerySet[Document]) -> None:
         own_work = Work.objects.filter(document=OuterRef("id"), batch=self.batch).values("id")
         documents.update(gold=Subquery(own_work), **UNCLAIMED)
+
+    def _assign(self, documents: QuerySet[Document]) -> None:
+        free = documents.filter(gold=None).exclude(selectors.is_claimed())
+        free.update(
+            claimed_by=self._drafter, claim=Claim.ASSIGNED, claim_ends_at=timezone.now() + LASTS[Claim.ASSIGNED]
+        )
 
     def _left_as_it_is(self, document: Row) -> Message:
         if self._options.split in (None, document["split"]):

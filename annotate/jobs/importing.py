@@ -8,8 +8,9 @@ from pathlib import Path
 from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.batches import Arrival, BatchWriter, discard_hidden_batches
+from annotate.jobs.imported_suggestions import hand_over
 from annotate.jobs.stored_files import fetch, scratch_folder
-from annotate.models import Job, Project
+from annotate.models import Job, Project, Work
 from annotate.services.files import discard_upload
 from annotate.services.learning import learn_from_import
 from eventx.formats.contexts import Reading
@@ -17,9 +18,11 @@ from eventx.formats.reading import read_records
 from eventx.formats.usage import LabelUsage
 from eventx.messages import EventXError, Message
 from eventx.schema import Schema, describe_misuse
+from eventx.schema_editing import schema_faults
 
 DOCUMENTS_PER_STEP = 400
 
+STORING_SUGGESTIONS = Message("Storing suggestions", "正在保存建议")
 GONE = Message("The files are no longer on the server. Upload them again.", "文件已不在服务器上，请重新上传。")
 KILLED = Message("The command that ran this import was killed.", "执行此次导入的命令已被终止。")
 
@@ -63,23 +66,18 @@ def import_paths(attempt: Attempt, paths: Sequence[Path], shown_from: Path | Non
         while step := list(islice(arrivals, DOCUMENTS_PER_STEP)):
             if options.skip_bad or not reading.report.faults:
                 writer.write(step)
+        own = writer.batch.works.filter(document__batch=writer.batch)
+        hand_over(own, lambda done: attempt.progress(STORING_SUGGESTIONS, done, writer.suggested))
         with attempt.writing():
             changes = _extend_schema(project, reading, used, has_documents=bool(writer.read))
             writer.publish()
-            if not writer.suggested:
-                _end(attempt, writer, changes)
+            attempt.end(Job.State.DONE, writer.summary(), changes + reading.report.lines())
+            learn_from_import(batch=writer.batch)
     except BaseException:
         writer.discard()
         raise
-    if writer.suggested:
-        writer.hand_over_suggestions()
-        with attempt.writing():
-            _end(attempt, writer, changes)
-
-
-def _end(attempt: Attempt, writer: BatchWriter, changes: list[Message]) -> None:
-    attempt.end(Job.State.DONE, writer.summary(), changes + writer.report.lines())
-    learn_from_import(batch=writer.batch)
+    # With any that a worker died before it got to.
+    hand_over(Work.objects.filter(batch__project=project, batch__is_published=True))
 
 
 def _extend_schema(project: Project, reading: Reading, used: LabelUsage, *, has_documents: bool) -> list[Message]:
@@ -89,6 +87,8 @@ def _extend_schema(project: Project, reading: Reading, used: LabelUsage, *, has_
     extended = used.schema_from([schema, *(() if reading.refuses_new_labels and has_documents else reading.declared)])
     if extended == schema:
         return []
+    if fault := next(schema_faults(extended), None):
+        raise EventXError(fault)
     project.schema_versions.create(definition=extended.model_dump())
     return [] if schema.is_blank else _changes(schema, used)
 

@@ -4,6 +4,7 @@ from annotate.models.fields import LongJsonField
 from annotate.models.projects import Project, User
 from eventx import document as values
 from eventx.formats.record import Record
+from eventx.relabelling import up_to_date
 from eventx.splits import Split
 
 SPLITS = [split.value for split in Split]
@@ -53,6 +54,7 @@ class Document(models.Model):
             models.Index(fields=["project", "gold", "text_hash"], name="random_order"),
             models.Index(fields=["project", "gold", "id"], name="import_order"),
             models.Index(fields=["project", "claim_ends_at"], name="claims"),
+            models.Index(fields=["claimed_by", "touched_at"], name="own_claims"),
             models.Index(fields=["project", "split", "gold", "batch"], name="document_counts"),
         ]
 
@@ -61,7 +63,7 @@ class Document(models.Model):
 
     def labelled(self) -> values.Document:
         assert self.gold, "only gold has labels"
-        items = self.gold.current_items(self.project.merges)
+        items = up_to_date(self.gold.items, self.project.merges)
         return Record(self.name, self.text, items, self.gold.layers, self.details).document()
 
 

@@ -6,7 +6,7 @@ from annotate.models.fields import LongJsonField
 from annotate.models.projects import User
 from eventx.changes import Annotation
 from eventx.items import ITEMS, ItemFields
-from eventx.relabelling import Relabelling, up_to_date
+from eventx.relabelling import Relabelling
 
 
 class Work(models.Model):
@@ -32,7 +32,7 @@ class Work(models.Model):
         return f"{self.id}:{self.revision}"
 
     def current_items(self, merges: Relabelling) -> list[ItemFields]:
-        return up_to_date(self._as_imported() if self._is_untouched_import else self.items, merges)
+        return merges(self._as_imported() if self._is_untouched_import else self.items)
 
     def annotation(self, merges: Relabelling) -> Annotation:
         return Annotation(ITEMS.validate_python(self.current_items(merges)), frozenset(self.rejected))

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotate import selectors
@@ -85,7 +85,7 @@ def _next(project: Project, user: User, after: int | None = None) -> Document | 
     unfinished = selectors.unfinished(project).exclude(id__in=skipped).exclude(id=after or 0)
     unfinished = unfinished.select_for_update(skip_locked=True, of=["self"])
     own = unfinished.filter(claimed_by=user).exclude(claim=Claim.LOOKING)
-    if document := own.order_by(F("touched_at").desc(nulls_last=True), "id").first():
+    if document := own.filter(touched_at__isnull=False).order_by("-touched_at").first() or own.order_by("id").first():
         return document
     finished = user.works.filter(document__project=project, finished_at__isnull=False).count() + bool(after)
     for documents, reason in _sources(

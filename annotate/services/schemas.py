@@ -11,7 +11,8 @@ from django.db.models.functions import Cast
 from pydantic_core import to_json
 
 from annotate.errors import ConflictError
-from annotate.models import Project, Work
+from annotate.models import Job, Project, Suggestion, Work
+from annotate.models.learning import IMPORTED
 from annotate.services.learning import start_retraining, start_suggesting
 from eventx.items import ItemFields, Kind
 from eventx.messages import EventXError, Message
@@ -41,7 +42,9 @@ def change_schema(
     new = reduce(lambda own, merge: merge_labels(own, *merge), merges, merge_attributes(edited, attribute_merges))
     if fault := next(schema_faults(new), None):
         raise EventXError(fault)
-    if losses := _losses(project, old, new, narrowed(old, edited)):
+    if losses := _losses(
+        project, old, new, narrowed(old, edited) | {edited.attributes[own].id for own, _ in attribute_merges}
+    ):
         raise EventXError(_refusal(losses))
     _store(project, new, based_on)
 
@@ -59,6 +62,10 @@ def _store(project: Project, schema: Schema, based_on: int) -> None:
     project = Project.objects.select_for_update(no_key=True).get(id=project.id)
     if project.schema_versions.latest("id").id != based_on:
         raise ConflictError(STALE)
+    if project.jobs.filter(kind=Job.Kind.IMPORT, state=Job.State.RUNNING).exists():
+        raise ConflictError(
+            Message("An import is running. Save again when it has ended.", "正在导入，请在导入结束后再保存。")
+        )
     is_restructured = schema.structure() != project.schema().structure()
     project.schema_versions.create(definition=schema.model_dump())
     if is_restructured and project.live_model_id:
@@ -67,7 +74,7 @@ def _store(project: Project, schema: Schema, based_on: int) -> None:
 
 
 def _losses(project: Project, old: Schema, new: Schema, suspects: set[str]) -> Counter[Message]:
-    """How many stored items, in drafts too, each thing that `new` forbids would leave stranded."""
+    """How many items of gold, drafts and imported suggestions each thing that `new` forbids would strand."""
     losses: Counter[Message] = Counter()
     before, after, verdicts = Relabelling.of_merges(old), Relabelling.of_merges(new), dict[object, Message | None]()
     for items in _works_naming(project, suspects):
@@ -94,17 +101,17 @@ def _works_naming(project: Project, ids: set[str]) -> Iterator[list[ItemFields]]
     if not ids:
         return
     names_one = reduce(or_, (Q(written__contains=to_json(id).decode()) for id in ids))
-    works = Work.objects.filter(document__project=project).alias(written=Cast("items", TextField())).filter(names_one)
-    last = 0
-    while page := list(works.filter(id__gt=last).order_by("id").values_list("id", "items")[:WORKS_PER_STEP]):
-        last = page[-1][0]
-        yield from (items for _, items in page)
+    works = Work.objects.filter(document__project=project)
+    suggestions = Suggestion.objects.filter(document__project=project, document__gold=None, lineup=IMPORTED)
+    for table in (works, suggestions):
+        rows, last = table.alias(written=Cast("items", TextField())).filter(names_one).order_by("pk"), 0
+        while page := list(rows.filter(pk__gt=last).values_list("pk", "items")[:WORKS_PER_STEP]):
+            last = page[-1][0]
+            yield from (items for _, items in page)
 
 
 def _offers(schema: Schema, label: str, attribute: str, value: str) -> bool:
-    return any(
-        attribute in (own.id, *own.merged) and label in own.labels and value in own.values for own in schema.attributes
-    )
+    return any(attribute == own.id and label in own.labels and value in own.values for own in schema.attributes)
 
 
 def _named_misuse(old: Schema, new: Schema, usage: Usage) -> Message | None:

@@ -8,7 +8,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate import selectors
-from annotate.models import Upload
+from annotate.jobs.attempt import Attempt
+from annotate.jobs.importing import STORING_SUGGESTIONS, import_upload
+from annotate.jobs.queueing import cancel
+from annotate.jobs.running import run_attempt
+from annotate.models import Suggestion, Upload, Work
 from annotate.services.queue import claim_next
 from annotate.services.serving import steer
 from annotate.services.work import finish, save_revision
@@ -134,3 +138,18 @@ def test_an_export_takes_a_filter_and_a_split(run, import_documents):
         run("exports", {"format": "bio", "filter": {"annotator": "nobody"}})["summary"]["en"]
         == "No document fits the filter."
     )
+
+
+def test_a_cancelled_import_of_suggestions_leaves_nothing(project, upload):
+    job = upload(*MANY, labels_as="suggestions")
+    run_attempt(Attempt.claim(job.id, lambda stage, *_: stage == STORING_SUGGESTIONS and cancel(job)), import_upload)
+    assert (project.documents.count(), Work.objects.count(), Suggestion.objects.count()) == (0, 0, 0)
+
+
+def test_suggestions_for_a_drafted_text_cannot_be_taken_for_the_drafts_items(project, annotator, import_documents):
+    import_documents(QUAKE, labels_as="draft", annotator="wang", split="train")
+    import_documents(QUAKE, labels_as="suggestions")
+    assert [item.id for item in selectors.suggestions_for(project.documents.get()).items][3:5] == [
+        "e9-11",
+        "e4-6>m2-4:location",
+    ]

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotate import selectors
 from annotate.export_filter import ExportFilter
+from annotate.jobs.attempt import Attempt
 from annotate.jobs.exporting import write_gold
 from annotate.models import Project, Revision
 from annotate.services.projects import create_project
@@ -99,7 +100,7 @@ def test_a_merge_shows_in_the_editor_the_history_a_stale_tabs_save_and_the_expor
     assert [(item["id"], item["type"]) for item in work["items"][:3]] == [
         ("m1", "Object"),
         ("m2", "Participant"),
-        ("e1", "emergency"),
+        ("m3", "Object"),
     ]
     stale = {"id": "m4", "kind": "mention", "type": "Location", "start": 0, "end": 2}
     assert (
@@ -165,3 +166,17 @@ def test_an_exported_schema_imports_equal_and_adding_it_again_changes_nothing(pr
 def test_each_preset_is_whole_and_can_be_saved(name):
     preset = load_preset(name)
     assert (tidy(preset), list(schema_faults(preset))) == (preset, [])
+
+
+def test_two_related_events_on_one_trigger_stay_two_when_their_types_merge(change, import_documents, exported):
+    events = [{"id": id, "type": id, "trigger": {"start": 4, "end": 6}} for id in ("action", "emergency")]
+    import_documents(
+        QUAKE | {"events": events, "relations": [{"type": "Causal", "source": "action", "target": "emergency"}]}
+    )
+    change(**merge("event", "emergency", "action"))
+    assert [event.type for event in exported().events] == ["action", "action"]
+
+
+def test_the_schema_cannot_change_under_a_running_import(change, upload):
+    Attempt.claim(upload(QUAKE).id)
+    assert change(**merge("event", "emergency", "action")).status_code == 409

@@ -77,7 +77,11 @@ def _candidates(documents: QuerySet[Document]) -> list[Candidate]:
 
 
 def _rare_label(project: Project) -> RareLabel | None:
+    if project.strategy != Strategy.RARE_LABEL:
+        return None
     schema = project.schema()
-    labels = (RareLabel(f"{kind}:{label.id}", label.name) for kind in LAYER_OF for label in schema.labels(kind))
-    is_wanted = project.strategy == Strategy.RARE_LABEL
-    return next((label for label in labels if is_wanted and label.key == project.rare_label), None)
+    for kind in LAYER_OF:
+        for label in schema.labels(kind):
+            if project.rare_label in (f"{kind}:{id}" for id in (label.id, *label.merged)):
+                return RareLabel(f"{kind}:{label.id}", label.name)
+    return None

@@ -1,5 +1,5 @@
 import type { Kind, Preview, Schema } from "../../api/types";
-import { labelsOf } from "../../editor/model/rules";
+import { KINDS, labelsOf } from "../../editor/model/rules";
 import { language, say, t } from "../../i18n";
 
 type Found = Preview["labels"][number];
@@ -22,7 +22,7 @@ export function LabelMapping({ schema, found, chosen, choose }: MappingProps) {
         <div className="mapping">
           {found.map((label) => {
             const key = `${label.kind}:${label.name}`;
-            const value = chosen[key] ?? label.target;
+            const value = chosen[key] ?? inFileNames(schema, label.target);
             return (
               <label key={key} data-new={label.is_new || undefined}>
                 <span>
@@ -40,6 +40,12 @@ export function LabelMapping({ schema, found, chosen, choose }: MappingProps) {
   );
 }
 
+/** The server reads a choice as it would a file's label, and a renamed label's id may be another's name there. */
+function inFileNames(schema: Schema, target: string): string {
+  const label = KINDS.flatMap((kind) => labelsOf(schema, kind)).find(({ kind, id }) => `${kind}:${id}` === target);
+  return label?.code ? `${label.kind}:${label.code}` : target;
+}
+
 function Targets({ schema, label }: { schema: Schema; label: Found }) {
   const kinds: Kind[] = label.kind === "mention" ? ["mention", "event"] : [label.kind];
   const newName = label.is_new ? label.target.slice(label.target.indexOf(":") + 1) : label.name;
@@ -50,8 +56,7 @@ function Targets({ schema, label }: { schema: Schema; label: Found }) {
           {!labelsOf(schema, kind).some((own) => [own.id, own.code, own.name.en, own.name.zh].includes(newName)) && (
             <option value={`${kind}:${newName}`}>{t.import.add[kind]}</option>
           )}
-          {labelsOf(schema, kind).map(({ id, name }) => (
-            <option key={id} value={`${kind}:${id}`}>
+          {labelsOf(schema, kind).map(({ id, code, name }) => (<option key={id} value={`${kind}:${code || id}`}>
               {t.import.existing[kind]}
               {say(name)}
             </option>
