@@ -94,7 +94,11 @@ class _Unpacker:
             )
         archive = self._open_zips.enter_context(open_zip(self._open_zips.enter_context(source.seekable()), self._room))
         files = [member for member in archive.infolist() if not member.is_dir()]
-        members = {_member_name(member): member for member in files}
+        # One short name is too little to tell an encoding by.
+        encoding = encoding_of(b"\n".join(map(_raw_name, files)))
+        members = {
+            (_raw_name(own).decode(encoding, errors="replace") or own.filename).replace("\\", "/"): own for own in files
+        }
         if len(members) < len(files):
             raise UnreadableError(Message("the zip holds two files of the same name", "压缩包内有同名文件"))
         if outside := next(filter(LEAVES_THE_ZIP.search, members), None):
@@ -116,12 +120,12 @@ def _files_under(folder: Path) -> list[Path]:
     return sorted(file for file in found if file.is_file())
 
 
-def _member_name(member: zipfile.ZipInfo) -> str:
-    # Without the flag, zipfile has read as cp437 what Chinese Windows wrote as GBK, or macOS as UTF-8.
+def _raw_name(member: zipfile.ZipInfo) -> bytes:
+    """Empty, unless zipfile has read as cp437 what Chinese Windows wrote as GBK, or macOS as UTF-8."""
     is_decoded = (
         member.flag_bits & UTF8_NAME_FLAG or member.filename != member.orig_filename or member.filename.isascii()
     )
-    return (member.filename if is_decoded else _decoded(member.filename.encode("cp437"))).replace("\\", "/")
+    return b"" if is_decoded else member.filename.encode("cp437")
 
 
 def _decoded(name: bytes) -> str:

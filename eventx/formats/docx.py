@@ -14,12 +14,15 @@ from eventx.formats.report import Place, UnreadableError
 from eventx.formats.sources import Source
 from eventx.messages import Message
 
-# A drawing's older copy, and text that a tracked change took away.
-UNSHOWN = ("{*}Fallback", "{*}del", "{*}moveFrom", "{*}pPr")
+# A drawing's older copy, text that a tracked change took away, and the pinyin over characters.
+UNSHOWN = ("{*}Fallback", "{*}del", "{*}moveFrom", "{*}pPr", "{*}rt")
 MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 LEFT_OUT = {
     ("{*}blip", "{*}imagedata"): Message("pictures", "图片"),
     ("{*}footnoteReference", "{*}endnoteReference"): Message("footnotes and endnotes", "脚注与尾注"),
+    ("{*}numPr",): Message("the automatic numbers and bullets of paragraphs", "段落的自动编号与项目符号"),
+    ("{*}rt",): Message("phonetic guides", "拼音标注"),
+    ("{*}altChunk", "{*}object"): Message("embedded files", "嵌入的文件"),
     ("{*}commentReference",): Message("Word's comments", "Word 批注"),
     ("{*}headerReference", "{*}footerReference"): Message("page headers and footers", "页眉与页脚"),
 }
@@ -34,6 +37,10 @@ def read(source: Source, reading: Reading) -> Iterator[Record]:
     for tags, what in LEFT_OUT.items():
         reading.report.leave_out(what, sum(1 for _ in body.iter(*tags)))
     etree.strip_elements(body, *UNSHOWN)
+    # A text box is anchored within a paragraph, and would cut its sentence in two.
+    for box in reversed(list(body.iter("{*}txbxContent"))):
+        if (paragraph := next(box.iterancestors("{*}p"), None)) is not None:
+            paragraph.addnext(box)
     pieces = []
     for _, element in etree.iterwalk(body, tag=["{*}t", "{*}p", *(f"{{*}}{mark}" for mark in MARKS)]):
         tag = etree.QName(element).localname

@@ -73,9 +73,9 @@ class LabelMapper:
         name, kinds = link["type"], (source["kind"], target["kind"])
         is_role = find_label(self._schema.roles, name) and not find_label(self._schema.relation_types, name)
         if name.startswith(RELATION_PREFIX):
-            link["type"] = name.removeprefix(RELATION_PREFIX)
+            link["type"] = name.removeprefix(RELATION_PREFIX) or name
         elif "event" in kinds and ("mention" in kinds or is_role or name.startswith(ROLE_PREFIX)):
-            link["kind"], link["type"] = "argument", name.removeprefix(ROLE_PREFIX)
+            link["kind"], link["type"] = "argument", name.removeprefix(ROLE_PREFIX) or name
             if source["kind"] == "mention":
                 link["source"], link["target"] = target["id"], source["id"]
 
@@ -105,7 +105,7 @@ class LabelMapper:
         if label not in self._wanted and is_flat and kind == "mention":
             is_event = find_label(self._schema.event_types, name) and not find_label(self._schema.mention_types, name)
             if is_event or name.startswith(TRIGGER_PREFIX):
-                kind, name = "event", name.removeprefix(TRIGGER_PREFIX)
+                kind, name = "event", name.removeprefix(TRIGGER_PREFIX) or name
         known = find_label(self._schema.labels(kind), name)
         target = kind, known.id if known else name
         if not known:

@@ -18,14 +18,14 @@ from eventx.schema import Schema
 
 LINES = {
     "T": re.compile(
-        r"(?P<id>T\S+)\s+(?P<type>\S+) +(?P<offsets>\d{1,9} +\d{1,9}(?: *; *\d{1,9} +\d{1,9})*)(?:[\t ](?P<words>.*))?"
+        r"(?P<id>T\S+)\s+(?P<type>\S+)\s+(?P<offsets>\d{1,9}\s+\d{1,9}(?: *; *\d{1,9} +\d{1,9})*)(?:\s(?P<words>.*))?"
     ),
     "E": re.compile(r"(?P<id>E\S+)\s+(?P<type>\S+):(?P<trigger>[^\s:]+)(?P<arguments>(?:\s+\S+:[^\s:]+)*)\s*"),
     "R": re.compile(
-        r"(?P<id>R\S+)\s+(?P<type>\S+) +(?P<first>\S+):(?P<source>[^\s:]+) +(?P<second>\S+):(?P<target>[^\s:]+)\s*"
+        r"(?P<id>R\S+)\s+(?P<type>\S+)\s+(?P<first>\S+):(?P<source>[^\s:]+)\s+(?P<second>\S+):(?P<target>[^\s:]+)\s*"
     ),
-    "*": re.compile(r"\*\s+(?P<type>\S+)(?P<members>(?: +\S+){2,})\s*"),
-    "A": re.compile(r"(?P<id>[AM]\S+)\s+(?P<type>\S+) +(?P<target>\S+)(?: +(?P<value>\S+))?\s*"),
+    "*": re.compile(r"\*\s+(?P<type>\S+)(?P<members>(?:\s+\S+){2,})\s*"),
+    "A": re.compile(r"(?P<id>[AM]\S+)\s+(?P<type>\S+)\s+(?P<target>\S+)(?:\s+(?P<value>\S(?:.*\S)?))?\s*"),
     "N": re.compile(r"(?P<id>N\S+)\s+(?P<type>\S+) +(?P<target>\S+) +(?P<reference>\S+)(?:[\t ](?P<words>.*))?"),
     "#": re.compile(r"(?P<id>#\S*)\s+(?P<type>\S+) +(?P<target>\S+)(?:[\t ](?P<words>.*))?"),
 }
@@ -44,7 +44,7 @@ def read(source: Source, reading: Reading) -> Iterator[Record]:
     report, faults, conf = reading.report, reading.report.fault_count, source.conf or Schema()
     lines: dict[str, list[Line]] = {sort: [] for sort in LINES}
     for number, line in enumerate(LINE_END.split(source.read_text()), 1):
-        sort = line.lstrip()[:1].replace("M", "A")
+        sort = (line := line.lstrip("\ufeff")).lstrip()[:1].replace("M", "A")
         if sort and (match := sort in LINES and LINES[sort].fullmatch(line.lstrip())):
             lines[sort].append((Place(source.name, number), match))
         elif sort:

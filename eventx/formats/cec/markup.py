@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from eventx.formats.cec.vocabulary import LOOSE_TEXT, MENTION_TAGS, META_OF_TAG, XML_SPACE
+from eventx.formats.tags.rows import UNSPACED_SCRIPT
 from eventx.messages import Message
 
 STRUCTURE_TAGS = ("Body", "Content", "Paragraph", "Sentence", "Event", "Denoter", "eRelation")
@@ -34,11 +35,13 @@ class Markup:
     meta: dict[str, str] = field(default_factory=dict)
     has_content: bool = False
     _paragraph_ended_at: int = -1
+    _is_spaced: bool = False
 
     def read_outside_content(self, node: etree._Element) -> None:
         tag = self._tag(node)
         if tag == "Content":
             self.has_content = True
+            self._is_spaced = not UNSPACED_SCRIPT.search("".join(map(str, node.itertext())))
             self._read_children(node, event=None, keep_blanks=node.get(XML_SPACE) == "preserve")
             if self._paragraph_ended_at == len(self.text):
                 self.text = self.text[:-1]
@@ -61,6 +64,8 @@ class Markup:
                 self.read_outside_content(child)
         else:
             key = META_OF_TAG.get(tag, tag)
+            if self.meta.get(key):
+                self.note(node.sourceline, Message(f"only the last <{tag}> was kept", f"只保留了最后一个 <{tag}>"))
             self.meta[key] = "".join(map(str, node.itertext())).strip()
             self.meta |= {f"{key}_{name}": value for name, value in _attributes(node).items()}
 
@@ -85,20 +90,32 @@ class Markup:
             self._paragraph_ended_at = len(self.text)
 
     def _add_text(self, piece: str | None, keep_blanks: bool) -> None:
-        self.text += (piece or "") if keep_blanks else (piece or "").strip()
+        piece = piece or ""
+        if keep_blanks:
+            self.text += piece
+            return
+        words = piece.strip()
+        before, _, after = piece.partition(words) if words else (piece, "", "")
+        # Blanks beside a tag are layout, except within a line of a script that puts them between words.
+        before, after = (own if self._is_spaced and "\n" not in own else "" for own in (before, after))
+        self.text += before + words + after
 
     def _is_content(self, node: etree._Element) -> bool:
         return str(node.tag).lower() == "content"
 
     def _tag(self, node: etree._Element) -> str:
         written = etree.QName(node).localname
-        likeliest = (
-            [written.lower()] if written.lower() in TAGS else difflib.get_close_matches(written.lower(), TAGS, 1, 0.8)
-        )
-        tag = TAGS[likeliest[0]] if likeliest else written
+        tag = likeliest_tag(written)
         if tag != written:
             self.note(node.sourceline, Message(f"<{written}> was read as <{tag}>", f"<{written}> 已按 <{tag}> 读入"))
         return tag
+
+
+def likeliest_tag(written: str) -> str:
+    likeliest = (
+        [written.lower()] if written.lower() in TAGS else difflib.get_close_matches(written.lower(), TAGS, 1, 0.8)
+    )
+    return TAGS[likeliest[0]] if likeliest else written
 
 
 def _attributes(node: etree._Element) -> dict[str, str]:

@@ -7,6 +7,7 @@ from itertools import product
 
 from eventx.document import Argument, Document, Event, Mention, Relation, Span
 from eventx.formats.cec.markup import Element, Markup, Note
+from eventx.formats.cec.mending import parse_mending
 from eventx.formats.cec.vocabulary import (
     EVENT_CLASS,
     EXACT_IDS,
@@ -20,7 +21,6 @@ from eventx.formats.contexts import Reading
 from eventx.formats.record import Record
 from eventx.formats.report import Place, UnreadableError
 from eventx.formats.sources import Source
-from eventx.formats.xml import parse
 from eventx.messages import Message
 
 UNTYPED = "untyped"
@@ -32,7 +32,7 @@ def read(source: Source, reading: Reading) -> Iterator[Record]:
         reading.report.note(Place(source.name, line), oddity)
 
     markup = Markup(note)
-    markup.read_outside_content(parse(source.read_text()))
+    markup.read_outside_content(parse_mending(source.read_text(), note))
     if not markup.has_content:
         raise UnreadableError(
             Message("there is no <Content>, so this is not CEC's XML", "没有 <Content>，不是 CEC 格式的 XML")

@@ -12,6 +12,7 @@ from eventx.formats.json.entries import describe, read_entries
 from eventx.formats.record import Record
 from eventx.formats.report import UnreadableError
 from eventx.formats.sources import Source
+from eventx.messages import Message
 from eventx.schema import Schema
 from eventx.schema_editing import FIELD_OF
 
@@ -26,6 +27,8 @@ DIALECTS: dict[str, tuple[Callable[[Any], bool], EntryReader]] = {
     "doccano": (doccano.recognises, doccano.read),
 }
 
+DUEE_SCHEMA = Message("the lines of DuEE's schema file", "DuEE 模式文件中的行")
+
 
 def read(source: Source, reading: Reading) -> Iterator[Record]:
     entries = read_entries(source, reading.report)
@@ -34,6 +37,9 @@ def read(source: Source, reading: Reading) -> Iterator[Record]:
         try:
             if _is_schema(entry):
                 reading.declared.append(Schema.model_validate(entry))
+                continue
+            if duee.is_schema(entry):
+                reading.report.leave_out(DUEE_SCHEMA)
                 continue
             name = next((name for name, (recognises, _) in DIALECTS.items() if recognises(entry)), "jsonl")
             bare = Record(source.stem if len(first) == 1 else f"{source.stem}-{number}", "", place=place)

@@ -16,6 +16,8 @@ from eventx.messages import Message
 
 SPAN_KEYS = ("entities", "label", "labels", "annotations")
 OWN_KEYS = ("id", "text", "data", "relations", *SPAN_KEYS)
+UNSET: tuple[tuple[str, object], ...] = (("Comments", []), ("comments", []), ("annotation_approver", None))
+OTHER_KEYS = Message("other keys of spans and links, such as who made them", "片段和连线的其他字段，如标注者")
 NOT_BEGUN = Message("it has no labels, so it is taken as not yet annotated", "没有任何标注，按未标注文档读入")
 
 
@@ -44,10 +46,7 @@ def recognises(entry: Any) -> bool:
 
 
 def read(entry: Any, bare: Record, reading: Reading) -> Record:
-    spans = [
-        dict(zip(("start_offset", "end_offset", "label"), own, strict=False)) if isinstance(own, list) else own
-        for own in entry.pop(_key_of_spans(entry))
-    ]
+    spans = [_entity(own) for own in entry.pop(_key_of_spans(entry))]
     example = Example.model_validate(entry | {"entities": spans})
     items: list[ItemFields] = [
         {
@@ -69,11 +68,16 @@ def read(entry: Any, bare: Record, reading: Reading) -> Record:
         }
         for number, own in enumerate(example.relations or [], 1)
     ]
+    others = (own.others.keys() - {"id"} for own in (*example.entities, *(example.relations or ())))
+    reading.report.leave_out(OTHER_KEYS, sum(map(len, others)))
     # doccano exports what nobody has opened just as it does what has nothing to label.
     layers = [Layer.MENTIONS, *([] if example.relations is None else [Layer.RELATIONS])] if items else []
     if not items:
         reading.report.note(bare.place, NOT_BEGUN)
-    meta = {key: value for key, value in example.others.items() if (key, value) != ("Comments", [])}
+    meta = {key: value for key, value in example.others.items() if (key, value) not in UNSET}
+    for key in ("meta", "metadata"):  # where older versions keep what was imported with the text
+        if isinstance(meta.get(key), dict) and meta.keys().isdisjoint(meta[key]):
+            meta |= meta.pop(key)
     return Record(
         example.id or bare.id, example.text, items, layers, {"meta": meta} if meta else {}, bare.place, is_flat=True
     )
@@ -85,11 +89,23 @@ def write(records: Iterable[Record], file: BinaryIO, writing: Writing) -> None:
 
 def _key_of_spans(entry: dict[str, Any]) -> str | None:
     """A list of names under `label` classifies the text, and is no list of spans."""
+    empty = None
     for key in SPAN_KEYS:
         match entry.get(key):
-            case [] | [[int(), *_], *_] | [{"start_offset": _}, *_]:
+            case [[int(), *_], *_] | [{"start_offset": _}, *_]:
                 return key
-    return None
+            case []:
+                empty = empty or key
+    return empty
+
+
+def _entity(span: object) -> object:
+    match span:
+        case [id, int(start), int(end), label]:
+            return {"id": id, "start_offset": start, "end_offset": end, "label": label}
+        case [start, end, label, *_]:
+            return {"start_offset": start, "end_offset": end, "label": label}
+    return span
 
 
 def _example(record: Record, writing: Writing) -> dict[str, Any]:

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from pydantic import Field
-
 from eventx.document import Layer, Name
 from eventx.formats.contexts import Reading, Writing
 from eventx.formats.json.entries import Foreign, write_lines
@@ -17,6 +15,7 @@ from eventx.items import ItemFields
 from eventx.messages import Message
 
 MENTION_TYPES = Message("the types of mentions", "要素的类型")
+EMPTY_ARGUMENTS = Message("arguments with no words", "内容为空的论元")
 NESTING = Message("that an argument is an event, and not just its trigger", "论元是事件而非其触发词这一信息")
 
 
@@ -30,7 +29,7 @@ class Happening(Foreign):
     event_type: Name
     trigger: str | None = None
     trigger_start_index: int | None = None
-    arguments: list[Filler] = Field(default_factory=list)
+    arguments: list[Filler] | None = None
 
 
 class Entry(Foreign):
@@ -40,7 +39,12 @@ class Entry(Foreign):
 
 
 def recognises(entry: Any) -> bool:
-    return isinstance(entry, dict) and "event_list" in entry
+    return isinstance(entry, dict) and entry.get("event_list") is not None
+
+
+def is_schema(entry: Any) -> bool:
+    """A line of the event_schema.json that comes with the corpus."""
+    return isinstance(entry, dict) and "role_list" in entry and "text" not in entry
 
 
 def read(entry: Any, bare: Record, reading: Reading) -> Record:
@@ -57,7 +61,10 @@ def read(entry: Any, bare: Record, reading: Reading) -> Record:
         trigger = find(event.trigger, event.trigger_start_index, 0) if event.trigger else None
         unfound = {"trigger": event.trigger} if event.trigger and not trigger else {}
         events.event(event.event_type, trigger, event.others | unfound)
-        for filler in event.arguments:
+        for filler in event.arguments or ():
+            if not filler.argument.strip():
+                reading.report.leave_out(EMPTY_ARGUMENTS)
+                continue
             place = find(filler.argument, filler.argument_start_index, trigger[0] if trigger else 0)
             events.argument(filler.role, place or filler.argument, filler.others)
     return events.record(bare, own.id, own.text, own.others)

@@ -64,19 +64,21 @@ class Task(Foreign):
 
 def recognises(entry: Any) -> bool:
     return isinstance(entry, dict) and (
-        (isinstance(entry.get("data"), dict) and "text" not in entry) or bool(_brief_key(entry))
+        (isinstance(entry.get("data"), dict) and "text" not in entry) or bool(_brief_keys(entry))
     )
 
 
 def read(entry: Any, bare: Record, reading: Reading) -> Record:
-    if key := _brief_key(entry):
+    if keys := _brief_keys(entry):
         entry = {
             "id": entry.get("id"),
-            "annotations": [{"result": [{"value": own} for own in entry.pop(key)]}],
+            "annotations": [{"result": [{"value": own} for key in keys for own in entry.pop(key)]}],
             "data": entry,
         }
     task = Task.model_validate(entry)
-    text = task.data.pop(choose_key(task.data, reading, any_will_do=True) or "text", None)
+    wanted = reading.options.text_column
+    key = choose_key(task.data, reading, any_will_do=True) or (wanted if wanted in task.data else "text")
+    text = task.data.pop(key, None)
     if not isinstance(text, str):
         raise UnreadableError(Message("“data” holds no text", "“data”中没有正文"))
     name, meta = task.data.pop("id", None), task.data | (task.meta or {})
@@ -101,13 +103,14 @@ def write(records: Iterable[Record], file: BinaryIO, writing: Writing) -> None:
     write_array((_task(record, writing) for record in records), file)
 
 
-def _brief_key(entry: dict[str, Any]) -> str | None:
-    """In JSON-MIN, the key that has the spans."""
+def _brief_keys(entry: dict[str, Any]) -> list[str]:
+    """In JSON-MIN, those that have spans: one for each set of labels."""
+    keys = []
     for key, value in entry.items() if "annotation_id" in entry or "annotator" in entry else ():
         match value:
             case [{"start": _, "labels": _}, *_]:
-                return key
-    return None
+                keys.append(key)
+    return keys
 
 
 def _read_answer(answer: Answer, record: Record, reading: Reading) -> None:

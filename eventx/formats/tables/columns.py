@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from eventx.formats.contexts import Reading
@@ -58,10 +59,14 @@ def find_header(rows: Sequence[Sequence[str]], wanted: str) -> Header:
     width = max(Counter(filled).items(), key=lambda own: (own[1], own[0]))[0]
     first = next(number for number, count in enumerate(filled) if count >= min(width, max(2, width - 1)))
     full = next(number for number, count in enumerate(filled) if count >= width)
-    for number, row in enumerate(rows if width == 1 else rows[: full + 1]):
+    last = full + _names_texts(rows[full + 1 : full + 3], wanted)
+    for number, row in enumerate(rows if width == 1 else rows[: last + 1]):
         if (text := find_text(row, wanted)) is not None and (number >= first or width == 1 or filled[number] > 1):
-            return Header(number + 1, _named(row), text, is_named=True)
-    is_heading = all(len(cell) <= LONGEST_HEADING and not SENTENCE_END.search(cell) for cell in rows[first])
+            has_second = any(find_text(own[text : text + 1], "") == 0 for own in rows[number + 1 : number + 2])
+            above = rows[number - 1] if number and filled[number - 1] > 1 else ()  # a merged cell's name is there
+            names = _named([own or upper for own, upper in zip_longest(row, above, fillvalue="")])
+            return Header(number + 1 + has_second, names, text, is_named=True)
+    is_heading = _is_heading(rows[first]) and not rows[first][0].isdigit()
     body = rows[first + is_heading :] or rows
     names = _named([*(rows[first] if is_heading else ()), *[""] * max(map(len, rows))][: max(map(len, rows))])
     lengths = [sum(len(row[column]) for row in body if column < len(row)) for column in range(len(names))]
@@ -90,6 +95,17 @@ def note_columns(reading: Reading, names: Iterable[str], text: str) -> None:
     """The first table's, for the preview."""
     if not reading.columns:
         reading.columns, reading.text_column = list(names), text
+
+
+def _names_texts(rows: Sequence[Sequence[str]], wanted: str) -> bool:
+    """Whether a row under a full one is a header too, as when names stand under their codes."""
+    if len(rows) < 2 or not _is_heading(rows[0]):
+        return False
+    return find_text(rows[0], wanted) == rows[1].index(longest := max(rows[1], key=len)) and longest not in rows[0]
+
+
+def _is_heading(row: Sequence[str]) -> bool:
+    return all(len(cell) <= LONGEST_HEADING and not SENTENCE_END.search(cell) for cell in row)
 
 
 def _named(cells: Sequence[str]) -> list[str]:

@@ -21,7 +21,13 @@ from eventx.messages import Message
 SEPARATORS = ",\t;|"
 EXCELS_HINT = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE | re.MULTILINE)
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how programs stop Excel from rounding a long id
 SHARE_OF_EVEN_ROWS = 0.6
+
+STRAY_QUOTE = Message(
+    "a quote is left open, or one within a quoted cell is not doubled",
+    "引号没有闭合，或带引号的单元格内的引号没有写成两个",
+)
 
 csv.field_size_limit(MAX_BYTES_READ_WHOLE)
 
@@ -52,6 +58,8 @@ def _defused(cell: Cell) -> Cell:
 
 
 def _restored(cell: str) -> str:
+    if kept := KEPT_AS_TEXT.fullmatch(cell):
+        return kept[1]
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell, 1) else cell
 
 
@@ -63,18 +71,21 @@ def _rows(source: Source, wanted: str) -> Iterator[Row]:
         if hint and hint[1] in SEPARATORS
         else max(SEPARATORS, key=lambda own: _fit(_sample(opening, own), wanted))
     )
-    reader, line = csv.reader(source.lines(), delimiter=separator, skipinitialspace=True, strict=True), 1
-    try:
-        for cells in reader:
-            if not (hint and line == 1):
-                yield line, list(map(_restored, cells))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        cause = Message(
-            f"a quote is left open, or one within a quoted cell is not doubled ({error})",
-            f"引号没有闭合，或带引号的单元格内的引号没有写成两个（{error}）",
-        )
-        raise UnreadableError(cause, line) from error
+    last = ""
+    lines = (last := own for own in source.lines())
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            if separator != "\t" or reader.line_num > line:
+                raise UnreadableError(STRAY_QUOTE, line) from error
+            cells = last.rstrip("\r\n").split(separator)  # scripts join cells with tabs, and quote nothing
+        if cells is None:
+            return
+        if not (hint and line == 1):
+            yield line, list(map(_restored, cells))
 
 
 def _sample(opening: str, separator: str) -> list[list[str]]:
@@ -85,12 +96,14 @@ def _sample(opening: str, separator: str) -> list[list[str]]:
     return rows
 
 
-def _fit(rows: list[list[str]], wanted: str) -> tuple[bool, bool, float, int]:
+def _fit(rows: list[list[str]], wanted: str) -> tuple[bool, bool, bool, float, int]:
     """The right separator sets the text's heading apart, and cuts most rows into the same number of cells."""
     width, count = max(Counter(map(len, rows)).items(), key=lambda own: (own[1], own[0]), default=(0, 0))
     share = count / max(len(rows), 1)
+    headers = [len(row) for row in rows if find_text(row, wanted) is not None]
     return (
-        any(find_text(row, wanted) is not None for row in rows),
+        bool(headers),
+        any(own > 1 or own == width for own in headers),  # the commas in a lone column of texts part nothing
         width > 1 and share >= SHARE_OF_EVEN_ROWS,
         share,
         width,

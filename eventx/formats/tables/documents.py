@@ -45,6 +45,9 @@ class Table:
                 f"the longest column, “{text_column}”, was taken as the text", f"已把最长的一列“{text_column}”作为正文"
             )
             report.note(Place(self._name), longest)
+        elif not header.is_named and header.rows:
+            heading = Message(f"“{text_column}” was taken as the heading", f"已把“{text_column}”作为表头")
+            report.note(Place(self._name), heading)
         for line, cells in islice(self._rows, header.rows, None):
             place = Place(self._name, line)
             if len(cells) > len(header.names) and not may_overflow:

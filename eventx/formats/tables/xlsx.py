@@ -1,6 +1,8 @@
 """Excel's workbooks. openpyxl is slow to import, so this module is loaded only when it is used."""
 
+import re
 import warnings
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, time
@@ -8,10 +10,12 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from defusedxml import DefusedXmlException
-from openpyxl import Workbook, load_workbook
+from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils.escape import unescape
+from openpyxl.xml.constants import ARC_STYLE
 
 from eventx.formats.archives import open_zip
 from eventx.formats.contexts import Reading, Writing
@@ -27,6 +31,7 @@ from eventx.messages import Message
 # Excel's own limits.
 MAX_ROWS = 1_048_576
 MAX_CELL_UNITS = 32_767
+LOOKS = re.compile(rb"<(fonts|fills|borders|cellStyleXfs|cellStyles|dxfs)\b[^<>]*(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL)
 
 CUT_CELLS = Message("the ends of cells past Excel's 32,767 characters", "超过 Excel 32,767 字上限的单元格的末尾")
 HIDDEN = Message("skipped: the sheet is hidden", "已跳过：工作表是隐藏的")
@@ -110,12 +115,23 @@ class _Sheets:
         return cell
 
 
+class _Unstyled(zipfile.ZipFile):
+    """openpyxl refuses some of WPS's fills and fonts. Of the styles, only those that mark dates matter."""
+
+    def read(self, name: str | zipfile.ZipInfo, pwd: bytes | None = None) -> bytes:
+        content = super().read(name, pwd)
+        return LOOKS.sub(b"", content) if name == ARC_STYLE else content
+
+
 def _load(file: Any) -> Workbook:
     with (
         _as_unreadable(),
         warnings.catch_warnings(action="ignore"),
     ):  # of styles and extensions, which do not matter here
-        return load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+        reader.archive = _Unstyled(file)
+        reader.read()
+        return reader.wb
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
@@ -137,7 +153,7 @@ def _as_unreadable() -> Iterator[None]:
 
 def _as_text(value: object) -> str:
     match value:
-        case None:
+        case None | "#N/A" | "#REF!" | "#VALUE!" | "#NAME?":  # a formula that failed
             return ""
         case str():
             return (

@@ -25,11 +25,12 @@ TAG = re.compile(r"[Oo]|[BIMES]|[BIMESLUbimes][-_].+", re.DOTALL)
 TOKEN = re.compile(rf"{UNSPACED_SCRIPT.pattern}|(?:(?!{UNSPACED_SCRIPT.pattern})\w)+|\S")
 CHARACTER_AND_PLACE = re.compile(r".\d+")  # as in the Weibo corpus, which numbers the characters of each word
 SHARE_OF_TAGS = 0.6
+CHUNK_TAGS = {"B-NP", "B-VP"}  # CoNLL-2003 has phrases beside its names
 
 NO_TAG = Message(
     "a row needs a character, then a tag such as O or B-Time", "每行应为一个字符加一个标签，如 O 或 B-Time"
 )
-OTHER_COLUMNS = Message("cells of columns that hold no tags", "非标签列的单元格")
+OTHER_COLUMNS = Message("cells of other columns, such as parts of speech", "词性等其他列的单元格")
 WORD_PLACES = Message("the places of characters in their words", "字在词中的位置")
 OVERLAPPING = Message("spans that overlap another", "与其他片段重叠的片段")
 UNTAGGED_EVENTS = Message("events with no trigger of their own", "没有独立触发词的事件")
@@ -41,6 +42,7 @@ class _Layout:
     """What only the whole file tells."""
 
     blocks: int
+    token: int  # the column, which is the second if the first numbers the rows
     columns: list[int]  # those of tags, counted from the end
     are_words: bool
     are_numbered: bool
@@ -59,7 +61,7 @@ def read(source: Source, reading: Reading) -> Iterator[Record]:
             for row in bad:
                 report.fault(Place(source.name, row.line), NO_TAG)
             continue
-        tokens = [row.cells[0][0] if layout.are_numbered else row.cells[0] for row in rows]
+        tokens = [row.cells[layout.token][: 1 if layout.are_numbered else None] for row in rows]
         text, starts = join_tokens(tokens, are_words=layout.are_words)
         spans = [span for column in layout.columns for span in from_tags([row.cells[column] for row in rows])]
         items: list[ItemFields] = [
@@ -97,10 +99,13 @@ def write(records: Iterable[Record], file: BinaryIO, writing: Writing) -> None:
 
 def _survey(source: Source) -> _Layout:
     tags: list[Counter[str]] = []
-    tokens, blocks, rows = set[str](), 0, 0
+    firsts, seconds, blocks, rows, are_counted = set[str](), set[str](), 0, 0, True
     for block in read_blocks(source):
         blocks, rows = blocks + 1, rows + len(block)
-        tokens.update(row.cells[0] for row in islice(block, 200 if len(tokens) < 10_000 else 0))
+        are_counted = are_counted and _are_counted(block)
+        for row in islice(block, 200 if len(firsts) + len(seconds) < 10_000 else 0):
+            firsts.add(row.cells[0])
+            seconds.update(row.cells[1:2])
         for back in range(max(len(row.cells) for row in block) - 1):
             tags += [Counter()] * (back == len(tags))
             tags[back].update(row.cells[-1 - back] for row in block if len(row.cells) > back + 1)
@@ -109,14 +114,25 @@ def _survey(source: Source) -> _Layout:
     columns = [
         -1 - back
         for back, count in enumerate(counts)
-        if count > 0.95 * rows and any(tag not in "BIMES" for tag in tags[back])
+        if count > 0.95 * rows
+        and any(tag not in "BIMES" for tag in tags[back])
+        and not (back and {f"B{tag[1:]}" for tag in tags[back]} >= CHUNK_TAGS)
     ]
     columns = sorted({*columns, -1} if not columns or counts[0] > SHARE_OF_TAGS * rows else columns)
     labels = {tag[2:] for column in columns for own in tags[-1 - column : -column] for tag in own if tag not in "Oo"}
     triggers = {label for label in labels if label.startswith(TRIGGER_PREFIX)}
     layers = [*[Layer.MENTIONS] * (labels != triggers or not labels), *[Layer.EVENTS] * bool(triggers)]
+    are_counted = are_counted and len(tags) > len(columns)
+    tokens = seconds if are_counted else firsts
     are_numbered = all(map(CHARACTER_AND_PLACE.fullmatch, tokens)) and any(map(UNSPACED_SCRIPT.match, tokens))
-    return _Layout(blocks, columns, not are_numbered and any(len(token) > 1 for token in tokens), are_numbered, layers)
+    # A file of characters may still give one row to an ellipsis or an emoji.
+    are_words = not are_numbered and any(len(token) > 1 and any(map(str.isalnum, token)) for token in tokens)
+    return _Layout(blocks, int(are_counted), columns, are_words, are_numbered, layers)
+
+
+def _are_counted(block: list[Row]) -> bool:
+    first = int(block[0].cells[0] != "0")
+    return all(len(row.cells) > 2 and row.cells[0] == str(number) for number, row in enumerate(block, first))
 
 
 def _has_tags(row: Row, columns: list[int]) -> bool:

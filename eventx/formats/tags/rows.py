@@ -21,6 +21,7 @@ COMMENT = re.compile(r"-DOCSTART-|# \S+ = ")
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    is_indented: bool = False
 
 
 def sample_rows(opening: str) -> list[list[str]]:
@@ -31,7 +32,10 @@ def sample_rows(opening: str) -> list[list[str]]:
 
 def read_blocks(source: Source) -> Iterator[list[Row]]:
     lines = enumerate(source.lines("surrogatepass"), 1)
-    rows = (Row(number, [] if COMMENT.match(line) else _cells(line.removeprefix("\ufeff"))) for number, line in lines)
+    rows = (
+        Row(number, [] if COMMENT.match(line) else _cells(line.removeprefix("\ufeff")), line[0] in " \t")
+        for number, line in lines
+    )
     for is_block, group in groupby(rows, lambda row: bool(row.cells)):
         if is_block:
             block = [row for row, _ in zip(group, range(MAX_CHARACTERS + 1), strict=False)]
@@ -43,6 +47,10 @@ def read_blocks(source: Source) -> Iterator[list[Row]]:
                     ),
                     block[0].line,
                 )
+            width = max(len(row.cells) for row in block)
+            for row in block:
+                if row.is_indented and len(row.cells) == width - 1:  # its token is a blank
+                    row.cells.insert(0, " ")
             yield _with_whole_characters(block)
 
 
@@ -73,7 +81,7 @@ def _with_whole_characters(block: list[Row]) -> list[Row]:
             rows.append(row)
     return [
         Row(line, [own.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for own in cells])
-        for line, cells in rows
+        for line, cells, _ in rows
     ]
 
 
