@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from eventx.items import ITEMS, LAYER_OF, SPAN_KINDS, ItemFields, Kind, as_fields
 from eventx.repeats import without_repeats
@@ -45,7 +45,8 @@ class Relabelling:
         changed = item.copy()
         changed["type"] = self.labels.get((item["kind"], item["type"]), item["type"])
         if attributes := item.get("attributes"):
-            changed["attributes"] = renamed = {}
+            renamed: dict[str, Any] = {}
+            changed["attributes"] = renamed
             for name in sorted(attributes, key=lambda name: (item["type"], name) in self.attributes):
                 new = self.attributes.get((item["type"], name), name)
                 # Where two have become one and their values differ, the old one keeps its name.

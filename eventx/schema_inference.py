@@ -20,7 +20,24 @@ from eventx.schema import (
     usages,
 )
 
-COLOURS = ("#dc2626", "#2563eb", "#16a34a", "#d97706", "#9333ea", "#0891b2", "#db2777", "#65a30d", "#64748b")
+COLOURS = (
+    "#dc2626",
+    "#2563eb",
+    "#16a34a",
+    "#d97706",
+    "#9333ea",
+    "#0891b2",
+    "#db2777",
+    "#65a30d",
+    "#64748b",
+    "#7c2d12",
+    "#1e3a8a",
+    "#0f766e",
+    "#854d0e",
+    "#581c87",
+    "#9f1239",
+    "#3f6212",
+)
 KEYS = "123456789qwertyupasdfghjkzxcvbnm"  # none that looks like another
 SHARE_OF_A_PRESETS = 0.75
 MOST_VALUES_OF_A_CHOICE = 50

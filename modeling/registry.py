@@ -48,8 +48,8 @@ MODELS = {
         "modeling.quick:QuickModel",
         HeadSettings,
         Message(
-            "Nearly as accurate, and trains in seconds on a few dozen documents.",
-            "准确率相近，几十篇文档只需数秒即可训练完。",
+            "Nearly as accurate as joint, and trains in seconds on a few dozen documents.",
+            "准确率与 joint 相近，几十篇文档只需数秒即可训练完。",
         ),
         trains_in_seconds=True,
     ),

@@ -1,5 +1,7 @@
 """A project's trained models."""
 
+from pathlib import PurePath
+
 from django.db.models import F
 from django.db.models.functions import Left
 from django.http import FileResponse
@@ -28,6 +30,7 @@ from modeling.registry import as_typed
 class VersionSerializer(Shape):
     number = serializers.IntegerField()
     name = serializers.CharField()
+    encoder = serializers.SerializerMethodField(help_text="The last part of its name.")
     created_at = serializers.DateTimeField()
     layers = serializers.ListField(child=serializers.ChoiceField([layer.value for layer in Layer]))
     has_weights = serializers.BooleanField(source="folder")
@@ -37,6 +40,9 @@ class VersionSerializer(Shape):
     scores = serializers.DictField(child=field_for(Score)())
     headline = serializers.SerializerMethodField(help_text="The measures that stand for its layers.")
     mean_f1 = serializers.FloatField(allow_null=True, help_text="Over those measures.")
+
+    def get_encoder(self, version: ModelVersion) -> str:
+        return PurePath(version.settings.get("encoder", "")).name
 
     def get_headline(self, version: ModelVersion) -> list[str]:
         return headline_measures(version.scores)

@@ -48,7 +48,8 @@ class Work(models.Model):
         return bool(self.batch_id) and self.revision == 1
 
     def _as_imported(self) -> list[ItemFields]:
-        return [{**item, "origin": "imported"} for item in self.items]
+        items: list[ItemFields] = self.items
+        return [item | {"origin": "imported"} for item in items]
 
 
 class Revision(models.Model):

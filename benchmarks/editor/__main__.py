@@ -45,7 +45,7 @@ def measure(corpus: Path, peer_command: Path | None) -> Iterator[Figure]:
             for name, milliseconds in ours.items():
                 yield Figure(f"ms to {name}", milliseconds)
             if peer_command:
-                with running_label_studio(peer_command, home / "peer") as (peer_address, token):
+                with running_label_studio(peer_command, home / "peer") as (peer_address, token, _):
                     peer = LabelStudio(site.new_page(browser), peer_address, token)
                     theirs = [*(peer.opening(document) for document in cases.values()), peer.finishing(typical)]
                 for (name, milliseconds), times in zip(ours.items(), theirs, strict=True):

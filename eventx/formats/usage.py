@@ -13,7 +13,6 @@ from eventx.schema_inference import AttributeUsage, add_attributes, attribute_us
 class LabelUsage:
     def __init__(self) -> None:
         self._used: dict[tuple[Any, ...], None] = {}
-
         self._attributes: dict[AttributeUsage, None] = {}
 
     @property

@@ -1,5 +1,6 @@
 """Write documents in a named format. The output appears whole or not at all."""
 
+import os
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -19,6 +20,7 @@ from eventx.messages import EventXError, Message
 from eventx.schema import Schema
 
 MAX_STEM_BYTES = 200
+OPEN_STREAMS = (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
 NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.|^(?=(?:con|prn|aux|nul|com\d|lpt\d)$)', re.IGNORECASE)
 
 StreamWriter = Callable[[Iterable[Record], BinaryIO, Writing], None]
@@ -83,8 +85,11 @@ def write_records(
             Message(f"{path} is in the way. Name a new file or folder.", f"{path} 已存在，请指定新的文件或文件夹。")
         )
     path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        with path.open("wb") as stream:  # a pipe or a device, which must not be replaced
+    if path.parent in OPEN_STREAMS or (path.exists() and not (path.is_file() or path.is_dir())):
+        # A pipe, a device or the shell's redirection must be neither replaced nor emptied.
+        with os.fdopen(os.open(path, os.O_WRONLY), "wb") as stream:
+            if stream.seekable():
+                stream.seek(0, os.SEEK_END)
             return _write(records, FORMATS[format_name], stream, options, schemas)
     with TemporaryDirectory(dir=path.resolve().parent, prefix=".eventx-") as scratch:
         written = Path(scratch, "file")

@@ -92,7 +92,7 @@ def test_a_label_in_use_cannot_be_deleted_but_can_be_merged(page, api, site):
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_role("alert")).to_contain_text("“Emergency” would be deleted (uses: 1)")
-    page.get_by_role("button", name="Discard changes").click()
+    page.get_by_role("button", name="Bring back “Emergency”").click()
     page.get_by_label("Merge into…").select_option("Merge into Action")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".entries li")).to_have_count(7)

@@ -124,7 +124,7 @@ def export_gold(page, folder, corrected, screenshot):
     for name in ("jsonl", "cec", "bio"):
         exports.get_by_label("Format").select_option(name)
         exports.get_by_role("button", name="Export").click()
-        expect(exports).to_contain_text(f"exported as {name}: 201")
+        expect(exports).to_contain_text(f"Documents exported as {name}: 201")
         with page.expect_download() as download:
             exports.get_by_role("link", name="Download").first.click()
         download.value.save_as(folder / download.value.suggested_filename)

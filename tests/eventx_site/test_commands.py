@@ -51,6 +51,14 @@ def test_convert_and_evaluate_need_no_database_django_or_torch(eventx, tmp_path)
     assert "would replace" in eventx("convert", ".", "--to", "bio", "-o", "a.jsonl", status=1).stderr
 
 
+def test_output_appended_by_the_shell_keeps_what_the_file_held(eventx, tmp_path):
+    (tmp_path / "a.jsonl").write_text(as_jsonl(QUAKE), "utf-8")
+    (tmp_path / "all.jsonl").write_text(as_jsonl(QUAKE | {"id": "earlier"}), "utf-8")
+    appending = ["sh", "-c", '"$@" >>all.jsonl', "sh", *EVENTX]
+    eventx("convert", "a.jsonl", "--to", "jsonl", "-o", "/dev/stdout", command=appending)
+    assert [document["id"] for document in from_jsonl(tmp_path / "all.jsonl")] == ["earlier", QUAKE["id"]]
+
+
 def test_train_and_predict(eventx, tmp_path, tiny_encoder):
     (tmp_path / "a.jsonl").write_text(as_jsonl(*from_jsonl(SAMPLE)[:1]), "utf-8")
     settings = ["--set", f"encoder={tiny_encoder}", "--set", "min_steps=150", "--set", "depths=[0.5,1]"]

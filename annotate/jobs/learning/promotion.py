@@ -87,4 +87,4 @@ def _outcome(version: ModelVersion, kept: ModelVersion | None) -> Message:
             f"Model {version.number} is trained, and model {kept.number} stays live.",
             f"模型 {version.number} 已训练完成，仍使用模型 {kept.number}。",
         )
-    return Message(f"Model {version.number} is live.", f"模型 {version.number} 已启用。")
+    return Message(f"Model {version.number} went live.", f"模型 {version.number} 已启用。")

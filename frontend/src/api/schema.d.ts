@@ -2286,6 +2286,8 @@ export interface components {
         Version: {
             number: number;
             name: string;
+            /** @description The last part of its name. */
+            readonly encoder: string;
             /** Format: date-time */
             created_at: string;
             layers: ("mentions" | "events" | "arguments" | "relations")[];
@@ -2308,6 +2310,8 @@ export interface components {
         VersionDetail: {
             number: number;
             name: string;
+            /** @description The last part of its name. */
+            readonly encoder: string;
             /** Format: date-time */
             created_at: string;
             layers: ("mentions" | "events" | "arguments" | "relations")[];

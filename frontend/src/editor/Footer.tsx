@@ -39,7 +39,7 @@ export function Footer({ runnersUp, showKeys, late }: FooterProps) {
           )}
         </small>
       ) : (
-        <small>{t.editor.keys}</small>
+        <small aria-live="polite">{late.foundNothing ? t.editor.nothingFound : t.editor.keys}</small>
       )}
       <button className="quiet" onClick={showKeys}>
         {t.help.title} <kbd aria-hidden>?</kbd>

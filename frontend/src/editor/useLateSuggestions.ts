@@ -10,6 +10,7 @@ const ASK_EVERY_MS = 1000;
 
 export interface Late {
   isComing: boolean;
+  foundNothing?: boolean;
   /** There once they have come, if they are not shown yet. */
   show?: () => void;
 }
@@ -33,7 +34,7 @@ export function useLateSuggestions(project: number, opened: OpenDocument, store:
     function arrive(read: OpenDocument) {
       function show() {
         if (!read.is_unread) setDocument(read);
-        setLate({ isComing: false });
+        setLate({ isComing: false, foundNothing: !read.is_unread && !read.suggestions.length });
       }
       const { annotation, canUndo } = store.getState();
       if (read.suggestions.length && (annotation.items.size || canUndo)) setLate({ isComing: false, show });

@@ -71,6 +71,7 @@ export const editor = {
       "This document is in the evaluation set. It has no suggestions, so that models are scored on labels that they had no part in.",
     why: "Why this document: ",
     coming: "A model is at work on suggestions. You can start without them.",
+    nothingFound: "The model has nothing to suggest here yet.",
     come: "Suggestions are ready.",
     showThem: "Show them",
     gold: "This document is gold. An edit changes the gold at once.",

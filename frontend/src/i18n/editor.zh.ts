@@ -68,6 +68,7 @@ export const editor: typeof english = {
     gold: "这篇文档已是金标，修改会立即生效。",
     why: "为何选这篇：",
     coming: "模型正在生成建议，你可以先开始标注。",
+    nothingFound: "模型暂时没有可给的建议。",
     come: "建议已生成。",
     showThem: "显示建议",
     claimed: (name) => `${name} 正在标注这篇文档，先完成者的标注将成为金标。`,

@@ -38,10 +38,11 @@ export const files = {
     documentsPer: { file: "A document in each file", line: "A document on each line" },
     labelsAs: "Labels come in as",
     standings: { gold: "Gold", suggestions: "Suggestions" },
+    noneForEvaluation: "Documents of the evaluation set come without theirs.",
     draftOf: (name: string) => `Drafts of ${name}`,
     split: "Use for",
     splits: {
-      "": "A mix, chosen by each text",
+      "": "The usual shares of all three",
       train: "Training only",
       dev: "Tuning only (dev)",
       evaluation: "The evaluation set",

@@ -29,6 +29,7 @@ export const schema = {
   keepApart: "Do not merge",
   willMerge: "When you save, its annotations and suggestions become the other's. They cannot be parted again.",
   remove: "Delete",
+  restore: (name: string) => `Bring back “${name}”`,
   name: "Name",
   otherName: "Name in Chinese",
   code: "Name in files",

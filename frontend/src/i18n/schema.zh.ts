@@ -25,6 +25,7 @@ export const schema: typeof en = {
   keepApart: "不合并",
   willMerge: "保存后，它的标注和建议都归入另一个，且不能再分开。",
   remove: "删除",
+  restore: (name: string) => `恢复“${name}”`,
   name: "名称",
   otherName: "英文名称",
   code: "文件中的名称",

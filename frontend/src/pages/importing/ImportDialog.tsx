@@ -37,7 +37,8 @@ export function ImportDialog({ project, from, onClose }: { project: Project; fro
       {preview && (
         <div className="column" aria-busy={isBusy}>
           <p>
-            <strong>{preview.formats.map((format) => words.formatNames[format] ?? format).join(", ")}</strong>{preview.formats.length > 0 && " · "}
+            <strong>{preview.formats.map((format) => words.formatNames[format] ?? format).join(", ")}</strong>
+            {preview.formats.length > 0 && " · "}
             {words.found(preview)} {preview.has_schema && words.hasSchema}
           </p>
           <Lines title={words.faults(preview.fault_count)} lines={preview.faults} isFault />
@@ -162,6 +163,9 @@ function Choices({ project, preview, options, change }: ChoicesProps) {
           >
             <Options names={{ ...words.standings, ...drafts }} />
           </select>
+          {options.labels_as === "suggestions" && (options.split ?? "evaluation") === "evaluation" && (
+            <small>{words.noneForEvaluation}</small>
+          )}
         </label>
       )}
       {preview.documents > 0 && (

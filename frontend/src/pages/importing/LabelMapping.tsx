@@ -56,7 +56,8 @@ function Targets({ schema, label }: { schema: Schema; label: Found }) {
           {!labelsOf(schema, kind).some((own) => [own.id, own.code, own.name.en, own.name.zh].includes(newName)) && (
             <option value={`${kind}:${newName}`}>{t.import.add[kind]}</option>
           )}
-          {labelsOf(schema, kind).map(({ id, code, name }) => (<option key={id} value={`${kind}:${code || id}`}>
+          {labelsOf(schema, kind).map(({ id, code, name }) => (
+            <option key={id} value={`${kind}:${code || id}`}>
               {t.import.existing[kind]}
               {say(name)}
             </option>

@@ -38,6 +38,7 @@ export function VersionList({ project, learning }: ModelsProps) {
           <thead>
             <tr>
               <th>{t.model.title}</th>
+              <th>{words.encoder}</th>
               <th>{words.learnedFrom}</th>
               {measures.map((measure) => (
                 <th key={measure}>{measureName(measure)}</th>
@@ -62,6 +63,7 @@ export function VersionList({ project, learning }: ModelsProps) {
                   {version.number === project.live_model?.number && <span className="badge good">{words.live}</span>}
                   {!version.has_weights && <span className="badge">{words.pruned}</span>}
                 </th>
+                <td className="muted">{version.encoder}</td>
                 <td>{version.trained_on}</td>
                 {measures.map((measure) => (
                   <td key={measure} className="score">

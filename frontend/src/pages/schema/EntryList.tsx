@@ -1,9 +1,10 @@
 import { Card } from "../../components/Card";
 import { Form } from "../../components/Form";
 import { say, t } from "../../i18n";
-import { withNew, type Draft, type Entry, type Section } from "./draft";
+import { deleted, restored, withNew, type Draft, type Entry, type Section } from "./draft";
 
 interface ListProps {
+  saved: Draft;
   draft: Draft;
   section: Section;
   shown: Entry | undefined;
@@ -11,7 +12,7 @@ interface ListProps {
   edit: (draft: Draft, shown?: string) => void;
 }
 
-export function EntryList({ draft, section, shown, show, edit }: ListProps) {
+export function EntryList({ saved, draft, section, shown, show, edit }: ListProps) {
   function add({ name }: { name: string }, form: HTMLFormElement) {
     const next = withNew(draft, section, name.trim());
     edit(next, next[section].at(-1)?.handle);
@@ -31,6 +32,15 @@ export function EntryList({ draft, section, shown, show, edit }: ListProps) {
           </li>
         ))}
       </ul>
+      {deleted(saved, draft, section).map((entry) => (
+        <button
+          key={entry.handle}
+          className="quiet"
+          onClick={() => edit(restored(saved, draft, section, entry), entry.handle)}
+        >
+          {t.schema.restore(say(entry.name))}
+        </button>
+      ))}
       <Form className="form-row" onSubmit={add}>
         <input
           name="name"

@@ -45,7 +45,8 @@ function useEdits(project: number) {
 
 function SchemaEditor({ project }: { project: Project }) {
   const [edited, setEdited] = useEdits(project.id);
-  const { draft, basedOn } = edited ?? { draft: draftOf(project.schema), basedOn: project.schema_version };
+  const saved = draftOf(project.schema);
+  const { draft, basedOn } = edited ?? { draft: saved, basedOn: project.schema_version };
   const [section, setSection] = useState<Section>("event");
   const [place, setPlace] = useState(0);
   const entry = draft[section][place] ?? draft[section].at(-1);
@@ -85,7 +86,15 @@ function SchemaEditor({ project }: { project: Project }) {
         ))}
       </div>
       <div className="list-and-form" inert={save.isPending}>
-        <EntryList key={section} draft={draft} section={section} shown={entry} show={setPlace} edit={edit} />
+        <EntryList
+          key={section}
+          saved={saved}
+          draft={draft}
+          section={section}
+          shown={entry}
+          show={setPlace}
+          edit={edit}
+        />
         {entry && <EntryForm key={entry.handle} draft={draft} section={section} entry={entry} edit={edit} />}
       </div>
     </main>

@@ -24,7 +24,24 @@ export const FIELD_OF = {
 } as const;
 export const SECTIONS = Object.keys(FIELD_OF) as Section[];
 
-const COLOURS = ["#dc2626", "#2563eb", "#16a34a", "#d97706", "#9333ea", "#0891b2", "#db2777", "#65a30d", "#64748b"];
+const COLOURS = [
+  "#dc2626",
+  "#2563eb",
+  "#16a34a",
+  "#d97706",
+  "#9333ea",
+  "#0891b2",
+  "#db2777",
+  "#65a30d",
+  "#64748b",
+  "#7c2d12",
+  "#1e3a8a",
+  "#0f766e",
+  "#854d0e",
+  "#581c87",
+  "#9f1239",
+  "#3f6212",
+];
 const KEYS = "123456789qwertyupasdfghjkzxcvbnm";
 
 export function draftOf(schema: Schema): Draft {
@@ -94,6 +111,14 @@ export const without = (draft: Draft, section: Section, { handle }: Entry): Draf
   [section]: draft[section]
     .filter((own) => own.handle !== handle)
     .map((own) => (own.mergesInto === handle ? { ...own, mergesInto: undefined } : own)),
+});
+
+export const deleted = (saved: Draft, draft: Draft, section: Section): Entry[] =>
+  saved[section].filter(({ handle }) => draft[section].every((own) => own.handle !== handle));
+
+export const restored = (saved: Draft, draft: Draft, section: Section, entry: Entry): Draft => ({
+  ...draft,
+  [section]: draft[section].toSpliced(saved[section].indexOf(entry), 0, entry),
 });
 
 export function moved(draft: Draft, section: Section, entry: Entry, by: number): Draft {
