@@ -1,12 +1,12 @@
 """Where predictions go wrong: scores by label, confusions, and each error with its place."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import zip_longest
 
 from pydantic import BaseModel, Field
 
-from eventx.document import Document
+from eventx.document import Document, Layer
 from eventx.facts import Fact, facts_to_compare
 from eventx.quoting import Quote, quote
 from eventx.schema import Schema
@@ -41,9 +41,11 @@ class Assessment(BaseModel):
     errors: list[Error]
 
 
-def assess(gold: Sequence[Document], predicted: Sequence[Document], schema: Schema) -> Assessment:
+def assess(
+    gold: Sequence[Document], predicted: Sequence[Document], schema: Schema, layers: Collection[str] = tuple(Layer)
+) -> Assessment:
     """For predictions in the order of the gold. A span with a wrong boundary is one error of each sort."""
-    scores = score(gold, predicted, schema)
+    scores = score(gold, predicted, schema, layers)
     confusions: dict[str, Counter[tuple[str | None, str | None]]] = {
         own: Counter() for own in headline_measures(scores)
     }

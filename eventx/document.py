@@ -1,6 +1,6 @@
 """A text and its annotation, exactly as one line of the `jsonl` format holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import StrEnum
 from functools import partial
 from operator import is_
@@ -25,6 +25,8 @@ class Layer(StrEnum):
     RELATIONS = "relations"
 
 
+SPAN_LAYERS = (Layer.MENTIONS, Layer.EVENTS)
+LINK_LAYERS = (Layer.ARGUMENTS, Layer.RELATIONS)
 LAYER_NAMES = {
     Layer.MENTIONS: Message("mentions", "要素"),
     Layer.EVENTS: Message("events", "事件"),
@@ -115,3 +117,7 @@ def layers_covered(mentions: object, arguments_by_event: Sequence[object] | None
         Layer.RELATIONS: relations is not None,
     }
     return [layer for layer, is_covered in covered.items() if is_covered]
+
+
+def has_spans(layers: Collection[str]) -> bool:
+    return any(layer in layers for layer in SPAN_LAYERS)

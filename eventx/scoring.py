@@ -7,8 +7,8 @@ from statistics import mean
 
 from pydantic import BaseModel
 
-from eventx.document import Document
-from eventx.facts import facts_to_compare
+from eventx.document import Document, Layer
+from eventx.facts import MEASURED_LAYER, facts_to_compare
 from eventx.messages import EventXError, Message
 from eventx.schema import Schema
 
@@ -44,8 +44,10 @@ class Tally:
         )
 
 
-def score(gold: Iterable[Document], predicted: Iterable[Document], schema: Schema) -> dict[str, Score]:
-    """Pair documents by id."""
+def score(
+    gold: Iterable[Document], predicted: Iterable[Document], schema: Schema, layers: Collection[str] = tuple(Layer)
+) -> dict[str, Score]:
+    """Pair documents by id. Only the measures of these layers are given."""
     predictions = {document.id: document for document in predicted}
     tallies: dict[str, Tally] = defaultdict(Tally)
     for wanted in gold:
@@ -58,7 +60,8 @@ def score(gold: Iterable[Document], predicted: Iterable[Document], schema: Schem
                 )
             )
         for measure, (right, guessed) in facts_to_compare(wanted, found, schema).items():
-            tallies[measure].add(len(right & guessed), len(right), len(guessed))
+            if MEASURED_LAYER[measure] in layers:
+                tallies[measure].add(len(right & guessed), len(right), len(guessed))
     return {measure: tally.score() for measure, tally in tallies.items() if tally.gold or tally.found}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from eventx.items import Item
+from eventx.items import Item, Kind
 
 
 class RunnersUp(BaseModel):
@@ -34,6 +34,15 @@ class Doubt(BaseModel):
     item: Item
     instead: Item | None = Field(description="What the model would make of it. Null if it would delete it.")
     weight: float = Field(description="From 0 to 1. It only ranks doubts.")
+
+
+def suggested_span(kind: Kind, type: str, start: int, end: int, confidence: float) -> Item:
+    return Item(id=f"{kind[0]}{start}-{end}", kind=kind, type=type, start=start, end=end, confidence=confidence)
+
+
+def suggested_link(kind: Kind, type: str, source: Item, target: Item, confidence: float) -> Item:
+    id = f"{source.id}>{target.id}:{type}"
+    return Item(id=id, kind=kind, type=type, source=source.id, target=target.id, confidence=confidence)
 
 
 def with_telling_ids(items: Sequence[Item]) -> list[Item]:

@@ -11,6 +11,7 @@ from eventx.messages import Progress
 from modeling.checkpoints import Checkpoint
 from modeling.encoding.adapters import Adapters
 from modeling.encoding.encoder import Encoder
+from modeling.encoding.windows import in_groups
 from modeling.heads.judgements import total_loss
 from modeling.heads.network import Heads
 from modeling.lessons import Lesson, Variations
@@ -56,7 +57,6 @@ def fine_tune(
         checkpoint=checkpoint,
         dev_f1=dev_f1,
     )
-    adapters.cpu()
 
 
 def _loss(heads: Heads, states: Tensor, lesson: Lesson) -> Tensor:
@@ -75,11 +75,4 @@ def _epochs_for(steps_in_one: int) -> int:
 
 
 def _steps(lessons: Sequence[Lesson]) -> Iterator[list[Lesson]]:
-    step: list[Lesson] = []
-    for lesson in lessons:
-        step.append(lesson)
-        if sum(len(own.example.layout.starts) for own in step) >= LEAST_TOKENS_IN_A_STEP:
-            yield step
-            step = []
-    if step:
-        yield step
+    return in_groups(lessons, lambda lesson: len(lesson.example.layout.starts), LEAST_TOKENS_IN_A_STEP)

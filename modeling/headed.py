@@ -1,19 +1,15 @@
 """What `quick` and `joint` share: the heads on an encoder's states, from calibration to suggestions and files."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, tee
-from pathlib import Path
 from typing import Generic, TypeVar
 
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
 from torch import nn
 
 from eventx.document import Document, Layer
 from eventx.items import flatten
-from eventx.messages import Message, Progress, no_progress
-from eventx.scoring import mean_f1, score
+from eventx.messages import Progress, no_progress
 from eventx.suggestions import Suggestions
 from modeling.decoding.decoder import Decoder
 from modeling.decoding.thresholds import Thresholds
@@ -24,16 +20,12 @@ from modeling.heads.examples import Example
 from modeling.heads.labels import LabelSpace
 from modeling.heads.layout import Layout
 from modeling.heads.network import Heads
-from modeling.interface import Model
-from modeling.manifest import MANIFEST_FILE, WEIGHTS_FILE, Manifest, unreadable
+from modeling.manifest import Manifest
 from modeling.settings import HeadSettings
+from modeling.stored import DEV_CHARACTERS, TUNING, StoredModel, spread
 from modeling.training import one_thread
 
 OwnSettings = TypeVar("OwnSettings", bound=HeadSettings)
-
-TUNING = Message("Setting confidences and thresholds on dev", "正在用验证集校准置信度和阈值")
-DEV_CHARACTERS = 60_000  # more would cost time and memory, and move no threshold
-WATCHED_CHARACTERS = 3_000
 
 
 class HeadedManifest(Manifest, Generic[OwnSettings]):
@@ -44,7 +36,9 @@ class HeadedManifest(Manifest, Generic[OwnSettings]):
     thresholds: Thresholds = Thresholds()
 
 
-class HeadedModel(Model, Generic[OwnSettings]):
+class HeadedModel(StoredModel, Generic[OwnSettings]):
+    manifest: HeadedManifest[OwnSettings]
+
     def __init__(self, manifest: HeadedManifest[OwnSettings]) -> None:
         self.manifest = manifest
         self.heads = Heads(manifest.input_width, manifest.labels, manifest.settings).eval()
@@ -77,15 +71,10 @@ class HeadedModel(Model, Generic[OwnSettings]):
                         suggestions.runners_up = decoder.runners_up(thresholds)
             yield suggestions
 
-    def watch(self, dev: Sequence[Document]) -> Callable[[], float] | None:
-        """What gives the score curve in training. It reads little of dev, so as to cost little."""
-        sample, schema = list(_spread(dev, WATCHED_CHARACTERS)), self.manifest.labels.label_schema
-        return (lambda: mean_f1(score(sample, self.predict(sample), schema))) if sample else None
-
     def tune(self, dev: Sequence[Document], progress: Progress, *, thresholds_too: bool = True) -> None:
         """Calibrate the confidences, and then choose the thresholds."""
         manifest, settings = self.manifest, self.manifest.settings
-        read = [part for part in self.read(_spread(dev, DEV_CHARACTERS), progress) if len(part[1].states)]
+        read = [part for part in self.read(spread(dev, DEV_CHARACTERS), progress) if len(part[1].states)]
         progress(TUNING, 0, 0)
         with one_thread():
             manifest.calibration = calibrate(
@@ -101,17 +90,6 @@ class HeadedModel(Model, Generic[OwnSettings]):
             fixed = settings.span_threshold, settings.link_threshold
             manifest.thresholds = tune_thresholds(decoders, manifest.labels, *fixed)
 
-    def save(self, folder: str | Path) -> None:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        save_file(self.weights.state_dict(), Path(folder, WEIGHTS_FILE))
-        Path(folder, MANIFEST_FILE).write_bytes(self.manifest.model_dump_json(indent=1).encode())
-
-    def load_weights(self, folder: Path) -> None:
-        try:
-            self.weights.load_state_dict(load_file(folder / WEIGHTS_FILE))
-        except (OSError, SafetensorError, RuntimeError) as error:
-            raise unreadable(folder / WEIGHTS_FILE) from error
-
     def read(self, documents: Iterable[Document], progress: Progress) -> Iterator[tuple[Document, Encoded, Layout]]:
         documents, ahead, first = tee(documents, 3)
         is_gold = any(document.layers for document in islice(first, 1))
@@ -120,9 +98,3 @@ class HeadedModel(Model, Generic[OwnSettings]):
             self.encode((d.text for d in ahead), progress, is_gold=is_gold), documents, strict=True
         ):
             yield document, encoded, Layout.of(document.text, encoded.offsets)
-
-
-def _spread(dev: Sequence[Document], characters: int) -> Iterator[Document]:
-    """About this much text, spread evenly, since a file may be sorted by topic."""
-    labelled = [document for document in dev if document.layers]
-    return islice(labelled, 0, None, 1 + sum(len(document.text) for document in labelled) // characters)

@@ -6,7 +6,7 @@ from itertools import tee
 from pathlib import Path
 from typing import Any, Self
 
-from eventx.document import Document, Layer
+from eventx.document import SPAN_LAYERS, Document, Layer, has_spans
 from eventx.items import assemble
 from eventx.messages import EventXError, Progress, no_progress
 from eventx.schema import Schema
@@ -25,6 +25,11 @@ class Suggester(ABC):
     def layers(self) -> list[Layer]:
         """The layers that it had examples of, and so predicts."""
 
+    @property
+    def finds_spans(self) -> bool:
+        """If not, it must be given them."""
+        return has_spans(self.layers)
+
     @abstractmethod
     def suggest(
         self,
@@ -42,8 +47,7 @@ class Suggester(ABC):
         documents, ahead = tee(documents)
         suggestions = self.suggest(ahead, given_spans=given_spans, progress=progress)
         for document, suggested in zip(documents, suggestions, strict=True):
-            span_layers = {Layer.MENTIONS, Layer.EVENTS}
-            given = span_layers.intersection(document.layers) if given_spans else set()
+            given = set(SPAN_LAYERS).intersection(document.layers) if given_spans else set()
             yield assemble(document, suggested.items, given.union(self.layers))
 
     def annotate(self, texts: Iterable[str]) -> list[Document]:

@@ -9,10 +9,8 @@ from eventx.messages import EventXError, Message, Progress
 from eventx.schema import Schema
 from modeling.checkpoints import Checkpoint, checkpoint_folder
 from modeling.distillation import choose_passages, teach
-from modeling.encoding.adapters import Adapters, fingerprint, matrix_shapes
-from modeling.encoding.encoder import LOADING, Encoded, Encoder
-from modeling.encoding.precision import choose_hardware
-from modeling.encoding.pretrained import load_pretrained
+from modeling.encoding.encoder import Encoded
+from modeling.encoding.tuned import Pedigree, TunedEncoder, load_unchanged
 from modeling.fine_tuning import fine_tune
 from modeling.headed import HeadedManifest, HeadedModel
 from modeling.heads.examples import Example
@@ -34,17 +32,14 @@ UNFIT_TEACHER = Message(
 
 
 class JointManifest(HeadedManifest[JointSettings]):
-    matrix_shapes: list[tuple[int, int]]
-    encoder_fingerprint: str
+    pedigree: Pedigree
 
 
 class JointModel(HeadedModel[JointSettings]):
     def __init__(self, manifest: JointManifest) -> None:
         super().__init__(manifest)
-        self.adapters = Adapters(manifest.matrix_shapes, manifest.settings.adapter_rank)
-        self.weights["adapters"] = self.adapters
-        self._fingerprint = manifest.encoder_fingerprint
-        self._encoder: Encoder | None = None
+        self._encoder = TunedEncoder(manifest.settings, manifest.pedigree, manifest.settings.adapter_rank)
+        self.adapters = self.weights["adapters"] = self._encoder.adapters
 
     @classmethod
     def learn(
@@ -80,16 +75,7 @@ class JointModel(HeadedModel[JointSettings]):
         return model
 
     def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
-        if self._encoder is None:
-            progress(LOADING, 0, 0)
-            settings = self.manifest.settings
-            hardware = choose_hardware(settings.precision)
-            tokenizer, transformer = load_pretrained(settings.encoder, settings.depths)
-            if fingerprint(transformer) != self._fingerprint:
-                raise EventXError(_other_encoder(settings.encoder))
-            self.adapters.merge(transformer, hardware)
-            self._encoder = Encoder(tokenizer, transformer, hardware.device)
-        return self._encoder.encode(texts)
+        return self._encoder.encode(texts, progress)
 
     @classmethod
     def _train(
@@ -103,9 +89,7 @@ class JointModel(HeadedModel[JointSettings]):
         teacher: Self | None = None,
         passages: Sequence[Document] = (),
     ) -> Self:
-        progress(LOADING, 0, 0)
-        hardware = choose_hardware(settings.precision)
-        encoder = Encoder(*load_pretrained(settings.encoder, settings.depths), hardware.device)
+        encoder = load_unchanged(settings, progress)
         tokenized = [encoder.tokenize(document.text) for document in gold]
         layouts = [Layout.of(document.text, own.offsets) for document, own in zip(gold, tokenized, strict=True)]
         labels = survey_labels(gold, layouts, schema)
@@ -123,16 +107,13 @@ class JointModel(HeadedModel[JointSettings]):
             settings=settings,
             input_width=encoder.transformer.width,
             labels=labels,
-            matrix_shapes=matrix_shapes(encoder.transformer),
-            encoder_fingerprint=fingerprint(encoder.transformer),
+            pedigree=Pedigree.of(encoder),
         )
         with seeded(settings.seed), repeatable():
             model = cls(manifest)
-            model.adapters.attach(encoder.transformer, hardware)
-            checkpoint = Checkpoint(checkpoints / f"{manifest.encoder_fingerprint}-{hardware.precision}.pt")
-            model._encoder = encoder
-            fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress, model.watch(dev))
-        model._encoder = None  # prediction merges the adapters into a fresh one
+            checkpoint, dev_f1 = Checkpoint(checkpoints / f"{model._encoder.key}.pt"), model.watch(dev, schema)
+            with model._encoder.learning_on(encoder):
+                fine_tune(encoder, model.adapters, model.heads, lessons, settings, checkpoint, progress, dev_f1)
         return model
 
     @classmethod
@@ -141,10 +122,3 @@ class JointModel(HeadedModel[JointSettings]):
         if not teacher or teacher.manifest.settings.encoder != student.encoder:
             raise EventXError(UNFIT_TEACHER)
         return teacher
-
-
-def _other_encoder(name: str) -> Message:
-    return Message(
-        f"{name} is no longer the encoder that this model was trained with. Put that one back, or train again.",
-        f"{name} 已不是训练此模型时所用的编码器。请恢复原编码器，或重新训练。",
-    )

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from eventx.document import Document, Layer
+from eventx.document import LINK_LAYERS, SPAN_LAYERS, Document, Layer
 from eventx.items import LAYER_OF, Item, assemble
 from eventx.messages import Progress, no_progress
 from eventx.suggestions import RunnersUp, Suggestions
 from modeling.interface import Suggester
-
-SPAN_LAYERS = (Layer.MENTIONS, Layer.EVENTS)
-LINK_LAYERS = (Layer.ARGUMENTS, Layer.RELATIONS)
 
 
 class Lineup(Suggester):

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from eventx.document import Document
 from eventx.items import flatten
-from eventx.messages import Message, Progress
+from eventx.messages import Progress
 from eventx.schema import Schema
 from eventx.suggestions import Doubt
 from modeling.decoding.decoder import Decoder
@@ -24,7 +24,6 @@ from modeling.manifest import read_manifest_as
 from modeling.settings import HeadSettings
 from modeling.training import descend, fit, one_thread, seeded
 
-ENCODING = Message("Encoding documents", "正在编码文档")
 EPOCHS = 6
 # In learning more: how often each new document is seen, the fewest steps, and the share of the usual learning rate.
 TIMES_NEW_IS_SEEN = 3
@@ -55,7 +54,7 @@ class QuickModel(HeadedModel[HeadSettings], CheapModel):
                 HeadedManifest[HeadSettings](model="quick", settings=settings, input_width=width, labels=labels)
             )
             steps = max(settings.min_steps, (settings.epochs or EPOCHS) * len(lessons))
-            model._fit(lessons, steps, 1, progress, model.watch(dev))
+            model._fit(lessons, steps, 1, progress, model.watch(dev, schema))
         model.tune(dev, progress)
         return model
 
@@ -114,12 +113,8 @@ class QuickModel(HeadedModel[HeadSettings], CheapModel):
 
 
 def _read_gold(gold: Sequence[Document], settings: HeadSettings, progress: Progress) -> list[tuple[Tensor, Layout]]:
-    read: list[tuple[Tensor, Layout]] = []
-    states = FrozenEncoder(settings).encode((document.text for document in gold), progress, is_gold=True)
-    for document, encoded in zip(gold, states, strict=True):
-        read.append((encoded.states, Layout.of(document.text, encoded.offsets)))
-        progress(ENCODING, len(read), len(gold))
-    return read
+    read = zip(gold, FrozenEncoder(settings).encode_gold(gold, progress), strict=True)
+    return [(encoded.states, Layout.of(document.text, encoded.offsets)) for document, encoded in read]
 
 
 def _lessons(gold: Sequence[Document], read: Sequence[tuple[Tensor, Layout]], labels: LabelSpace) -> list[Lesson]:

@@ -13,6 +13,7 @@ from eventx.schema import Schema
 from eventx.schema_inference import infer_schema
 from modeling.interface import Model
 from modeling.manifest import read_manifest
+from modeling.published.settings import CausalSettings, LatticeSettings, MattSettings
 from modeling.settings import HeadSettings, JointSettings, Settings
 
 
@@ -52,6 +53,35 @@ MODELS = {
             "准确率与 joint 相近，几十篇文档只需数秒即可训练完。",
         ),
         trains_in_seconds=True,
+    ),
+    "bigru-matt": Entry(
+        "modeling.published.bigru_matt.model:MattModel",
+        MattSettings,
+        Message(
+            "A published model of argument roles. It links the triggers and mentions that another model finds.",
+            "已发表的论元角色模型，为其他模型识别出的触发词和要素连线。",
+        ),
+        needs=((Layer.EVENTS,), (Layer.ARGUMENTS,)),
+        gives=(Layer.ARGUMENTS,),
+    ),
+    "cnn-bigru-crf": Entry(
+        "modeling.published.cnn_bigru_crf.model:CausalModel",
+        CausalSettings,
+        Message(
+            "A published model of triggers and causal relations. It fine-tunes the encoder, which takes many minutes.",
+            "已发表的触发词与因果关系模型。它会微调编码器，耗时较长。",
+        ),
+        needs=((Layer.EVENTS,), (Layer.RELATIONS,)),
+        gives=(Layer.EVENTS, Layer.RELATIONS),
+    ),
+    "fb-lattice": Entry(
+        "modeling.published.fb_lattice.model:LatticeModel",
+        LatticeSettings,
+        Message(
+            "A published model of triggers, mentions and roles in Chinese. Less accurate, but it runs no encoder.",
+            "已发表的中文触发词、要素与角色模型。准确率较低，但预测时不需要编码器。",
+        ),
+        gives=(Layer.MENTIONS, Layer.EVENTS, Layer.ARGUMENTS),
     ),
 }
 

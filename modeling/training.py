@@ -3,11 +3,13 @@
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.utils import deterministic
 
 from eventx.messages import Message, Progress
 from modeling.checkpoints import Checkpoint
@@ -16,7 +18,7 @@ Batch = TypeVar("Batch")
 
 TRAINING = Message("Training", "正在训练")
 WARM_UP_SHARE = 0.06
-WEIGHT_DECAY = 0.05
+ADAM_W = partial(torch.optim.AdamW, weight_decay=0.05, fused=True)
 LOOKS_AT_DEV = 8
 LEAST_STEPS_BETWEEN_LOOKS = 50
 
@@ -37,9 +39,11 @@ def repeatable() -> Iterator[None]:
         torch.is_deterministic_algorithms_warn_only_enabled(),
     )
     torch.use_deterministic_algorithms(True, warn_only=True)
+    filled, deterministic.fill_uninitialized_memory = deterministic.fill_uninitialized_memory, False  # costs a tenth
     try:
         yield
     finally:
+        deterministic.fill_uninitialized_memory = filled
         torch.use_deterministic_algorithms(was_on, warn_only=only_warned)
 
 
@@ -65,13 +69,14 @@ def fit(
     progress: Progress,
     checkpoint: Checkpoint | None = None,
     dev_f1: Callable[[], float] | None = None,
+    make_optimizer: Callable[[list[dict[str, Any]]], torch.optim.Optimizer] = ADAM_W,
 ) -> None:
     """`backpropagate` returns the loss. `learning_rates` gives the peak rate of each part of `network` that learns.
 
     Resumed from a checkpoint, it ends with the same weights as if it had never stopped.
     """
     groups = [{"params": list(part.parameters()), "lr": rate} for part, rate in learning_rates.items()]
-    optimizer = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    optimizer = make_optimizer(groups)
     done = checkpoint.restore(network, optimizer) if checkpoint else 0
     network.train()
     for step, batch in enumerate(islice(_shuffled_forever(batches, seed), done, steps), done + 1):

@@ -109,7 +109,7 @@ def _trainable(name: str, layers: list[Layer], project: Project, user: User) -> 
         "obstacle": training.obstacle_to_training(name, layers),
         "unlearned": [layer for layer in MODELS[name].gives if layer not in layers],
         "settings": [
-            setting for setting in describe_settings(name, project.usual_settings()) if setting.name not in hidden
+            setting for setting in describe_settings(name, project.usual_settings(name)) if setting.name not in hidden
         ],
     }
 

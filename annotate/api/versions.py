@@ -33,6 +33,7 @@ class VersionSerializer(Shape):
     encoder = serializers.SerializerMethodField(help_text="The last part of its name.")
     created_at = serializers.DateTimeField()
     layers = serializers.ListField(child=serializers.ChoiceField([layer.value for layer in Layer]))
+    finds_spans = serializers.BooleanField(help_text="If not, it is scored on those of the live model.")
     has_weights = serializers.BooleanField(source="folder")
     trained_on = serializers.IntegerField()
     evaluated_on = serializers.IntegerField()

@@ -5,7 +5,7 @@ from annotate.models.fields import LongJsonField
 from annotate.models.jobs import Job
 from annotate.models.projects import Project, User
 from annotate.models.work import Work
-from eventx.document import Layer
+from eventx.document import Layer, has_spans
 from eventx.scoring import Score, mean_f1
 
 ENOUGH_TO_SCORE_ON = 20
@@ -42,6 +42,10 @@ class ModelVersion(models.Model):
     @property
     def has_too_few_scored(self) -> bool:
         return self.evaluated_on < ENOUGH_TO_SCORE_ON
+
+    @property
+    def finds_spans(self) -> bool:
+        return has_spans(self.layers)
 
     @property
     def mean_f1(self) -> float | None:

@@ -34,10 +34,15 @@ class Project(models.Model):
     def schema(self) -> Schema:
         return Schema.model_validate(self.schema_versions.latest("id").definition)
 
-    def usual_settings(self) -> dict[str, object]:
-        """Whatever is trained next has the live model's encoder, which may be for another language than the site's."""
+    def usual_settings(self, model: str | None = None) -> dict[str, object]:
+        """Whatever is trained next has the live model's encoder, which may be for another language than the site's.
+
+        A model with a dictionary keeps the project's own words from its last version.
+        """
         encoder = self.live_model and self.live_model.settings.get("encoder")
-        return {"encoder": encoder} if encoder else {}
+        last = model and self.model_versions.filter(name=model).order_by("number").last()
+        usual = {"encoder": encoder, "words": last and last.settings.get("words")}
+        return {key: value for key, value in usual.items() if value}
 
     @cached_property
     def merges(self) -> Relabelling:

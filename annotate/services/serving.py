@@ -9,7 +9,7 @@ from annotate.jobs.queueing import cancel
 from annotate.models import Job, ModelVersion, Project, Retraining, User
 from annotate.services.learning import start_retraining, start_suggesting
 from annotate.services.projects import create_project
-from annotate.services.training import require_weights
+from annotate.services.training import require_model, require_weights
 from eventx.document import LAYER_NAMES, Layer
 from eventx.items import LAYER_OF
 from eventx.messages import EventXError, Message
@@ -18,15 +18,12 @@ from modeling.selection import Strategy
 
 @transaction.atomic
 def promote(*, version: ModelVersion) -> None:
-    """Also rolls back. No retraining replaces it until the manager lets go."""
+    """Also rolls back. No retraining replaces it until the manager lets go. A model of links takes just its layers."""
     project = _lock(version)
-    if not {Layer.MENTIONS, Layer.EVENTS}.intersection(version.layers):
-        raise EventXError(
-            Message(
-                f"Model {version.number} finds no spans, so it can only serve a layer of links.",
-                f"模型 {version.number} 不识别片段，只能负责连线层。",
-            )
-        )
+    if not version.finds_spans:
+        chosen = {Layer(own.layer): own.model for own in project.servings.select_related("model")}
+        choose_for_layers(project=project, versions=chosen | dict.fromkeys(map(Layer, version.layers), version))
+        return
     Project.objects.filter(id=project.id).update(live_model=version, is_held=True)
     start_suggesting(project=project)
 
@@ -34,6 +31,7 @@ def promote(*, version: ModelVersion) -> None:
 @transaction.atomic
 def choose_for_layers(*, project: Project, versions: Mapping[Layer, ModelVersion]) -> None:
     """The live model serves the layers that are left out."""
+    require_model(project)
     for layer, version in versions.items():
         _lock(version)
         if layer not in version.layers:
@@ -81,6 +79,13 @@ def steer(
 def start_project_from(*, version: ModelVersion, name: str, by: User) -> Project:
     """With the same schema and no documents. The copy is live until a model of the new project does better."""
     source = _lock(version)
+    if not version.finds_spans:
+        raise EventXError(
+            Message(
+                f"Model {version.number} finds no spans, so it could suggest nothing in a new project.",
+                f"模型 {version.number} 不识别片段，在新项目中无法给出建议。",
+            )
+        )
     project = create_project(name=name, schema=source.schema(), by=by)
     project.live_model = project.model_versions.create(
         number=1,

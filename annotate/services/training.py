@@ -29,7 +29,7 @@ ALL_KEPT_BACK = Message(
     "目前的金标都留作调参和评测之用，请再完成或导入几篇文档。",
 )
 NO_MODEL = Message(
-    "There is no model yet. Finish a document, or train one.", "还没有模型。请先完成一篇文档，或训练一个。"
+    "There is no live model yet. Finish a document, or train quick.", "还没有现用模型。请先完成一篇文档，或训练 quick。"
 )
 
 
@@ -87,6 +87,8 @@ def obstacle_to_training(model: str, layers: list[Layer]) -> Message | None:
 
 def start_scoring(*, version: ModelVersion, by: User | None = None) -> Job:
     require_weights(version)
+    if by and not version.finds_spans:
+        require_model(version.project)
     queue = Job.Queue.QUICK if MODELS[version.name].trains_in_seconds else Job.Queue.TRAINING
     is_background = not by and queue == Job.Queue.TRAINING
     return enqueue(
@@ -97,7 +99,7 @@ def start_scoring(*, version: ModelVersion, by: User | None = None) -> Job:
 @transaction.atomic
 def start_preannotating(*, project: Project, version: ModelVersion | None = None, by: User | None = None) -> Job:
     """In parts, so that several workers can share it. Returns the first, which stands for all."""
-    _require_model(Project.objects.select_for_update(no_key=True).get(id=project.id))
+    require_model(Project.objects.select_for_update(no_key=True).get(id=project.id))
     if version:
         require_weights(version)
     if project.jobs.filter(kind=Job.Kind.PREANNOTATE, state__in=ACTIVE).exists():
@@ -114,7 +116,7 @@ def start_preannotating(*, project: Project, version: ModelVersion | None = None
 
 
 def start_predicting(*, project: Project, text: str, by: User) -> Job:
-    _require_model(project)
+    require_model(project)
     return enqueue(project, Job.Kind.PREDICT, Job.Queue.QUICK, {"text": text}, by)
 
 
@@ -154,6 +156,6 @@ def require_weights(version: ModelVersion) -> None:
         )
 
 
-def _require_model(project: Project) -> None:
+def require_model(project: Project) -> None:
     if not project.live_model_id:
         raise EventXError(NO_MODEL)

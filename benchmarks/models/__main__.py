@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import torch
 
 from benchmarks.figures import Figure, report
-from benchmarks.models import joint, quick
+from benchmarks.models import bigru_matt, cnn_bigru_crf, fb_lattice, joint, quick
 from benchmarks.models.corpus import Corpus
 
-PARTS = ("quick", "joint", "small")
+PARTS = ("quick", "joint", "small", "bigru-matt", "cnn-bigru-crf", "fb-lattice")
 
 
 def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
@@ -24,6 +24,12 @@ def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
         yield from joint.measure_base(corpus, models / "base")
     if "small" in parts:
         yield from joint.measure_small(corpus, options.unlabelled, models / "base", models / "small")
+    if "bigru-matt" in parts:
+        yield from bigru_matt.measure(corpus, models)
+    if "cnn-bigru-crf" in parts:
+        yield from cnn_bigru_crf.measure(corpus, models)
+    if "fb-lattice" in parts:
+        yield from fb_lattice.measure(corpus, models, options.plot)
 
 
 if __name__ == "__main__":
@@ -32,6 +38,7 @@ if __name__ == "__main__":
     parser.add_argument("--unlabelled", type=Path, default="../shared/data/news", help="text for the small model")
     parser.add_argument("--only", choices=PARTS, action="append", help="measure this part; may be repeated")
     parser.add_argument("--keep", type=Path, help="a folder for the trained models; those already in it are reused")
+    parser.add_argument("--plot", type=Path, help="a picture to draw fb-lattice's convergence in")
     torch.set_num_threads(1)
     with TemporaryDirectory() as empty_home:
         os.environ["EVENTX_HOME"] = empty_home

@@ -102,8 +102,11 @@ def train(
     click.echo(f"Saved in {output}. It predicts: {', '.join(model.layers)}.")
     if is_small and not pool and all(document.layers for document in documents):
         click.echo("It learned from the gold alone. With --unlabelled text, the small size is more accurate.")
-    if scores := score(held_out, model.predict(held_out), schema):
-        click.echo("F1 on dev: " + ", ".join(f"{measure} {figures.f1}" for measure, figures in scores.items()) + ".")
+    if scores := score(
+        held_out, model.predict(held_out, given_spans=not model.finds_spans), schema, MODELS[name].gives
+    ):
+        figures = ", ".join(f"{measure} {own.f1}" for measure, own in scores.items())
+        click.echo(f"F1 on dev{'' if model.finds_spans else ', given its spans'}: {figures}.")
 
 
 @click.command()

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from eventx.items import Item, Kind
+from eventx.suggestions import suggested_link
 from modeling.decoding.spans import best_and_likely
 from modeling.decoding.splitting import split_arguments
 from modeling.decoding.thresholds import Thresholds
@@ -58,15 +59,8 @@ class Linker:
     def item(self, link: Link, source: Item | None = None) -> Item:
         """Its confidence is the chance that it is right with both of its ends. `source` overrides the link's own."""
         first, target = (self.reading.spans.items[row][0] for row in (link.source, link.target))
-        source = source or first
-        return Item(
-            id=f"{source.id}>{target.id}:{link.label}",
-            kind=link.kind,
-            type=link.label,
-            source=source.id,
-            target=target.id,
-            confidence=round(link.chance * self.chance_of(first) * self.chance_of(target), 3),
-        )
+        confidence = round(link.chance * self.chance_of(first) * self.chance_of(target), 3)
+        return suggested_link(link.kind, link.label, source or first, target, confidence)
 
     def chance_of(self, span: Item) -> float:
         return self._span_chances.get(span.id, 1)

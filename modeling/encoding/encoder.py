@@ -11,7 +11,7 @@ from torch.utils.checkpoint import checkpoint
 
 from eventx.messages import EventXError, Message
 from modeling.encoding.precision import OUT_OF_MEMORY
-from modeling.encoding.windows import batch_by_length, split_windows
+from modeling.encoding.windows import batch_by_length, in_groups, split_windows
 
 if TYPE_CHECKING:
     from modeling.encoding.pretrained import Tokenizer, Transformer
@@ -54,7 +54,7 @@ class Encoder:
         pool = ThreadPoolExecutor(workers, initializer=_use_threads, initargs=(threads // workers,))
         try:
             ready: Iterable[Encoded] = ()
-            for group in group_texts(texts, BATCHES_AHEAD * self._batch_tokens):
+            for group in in_groups(texts, len, BATCHES_AHEAD * self._batch_tokens):
                 ahead = self._start(group, pool)
                 yield from ready
                 ready = ahead
@@ -109,20 +109,6 @@ class Encoder:
             )
             states |= {index: row[1 : len(windows[index]) + 1] for index, row in zip(batch, rows.cpu(), strict=True)}
         return [states[index] for index in range(len(windows))]
-
-
-def group_texts(texts: Iterable[str], characters: int) -> Iterator[list[str]]:
-    """Each group but the last has at least this many characters."""
-    group: list[str] = []
-    size = 0
-    for text in texts:
-        group.append(text)
-        size += len(text) + 1
-        if size >= characters:
-            yield group
-            group, size = [], 0
-    if group:
-        yield group
 
 
 def _once_done(work: list[Future[None]], results: list[Encoded]) -> Iterator[Encoded]:

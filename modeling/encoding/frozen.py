@@ -1,15 +1,18 @@
 """A pretrained encoder as it is, with its states cached."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from eventx.messages import Progress
+from eventx.document import Document
+from eventx.messages import Message, Progress
 from modeling.encoding.cache import StateCache
-from modeling.encoding.encoder import LOADING, Encoded, Encoder, group_texts
+from modeling.encoding.encoder import LOADING, Encoded, Encoder
 from modeling.encoding.precision import Precision, choose_hardware
-from modeling.settings import HeadSettings
+from modeling.encoding.windows import in_groups
+from modeling.settings import EncoderSettings
 
+ENCODING = Message("Encoding documents", "正在编码文档")
 CHARACTERS_AT_ONCE = 12_000
 
 
@@ -27,7 +30,7 @@ _last_loaded: dict[Identity, Encoder] = {}
 
 
 class FrozenEncoder:
-    def __init__(self, settings: HeadSettings) -> None:
+    def __init__(self, settings: EncoderSettings) -> None:
         self._hardware = choose_hardware(settings.precision)
         last_change = _last_change(settings.encoder)
         self._identity = Identity(settings.encoder, last_change, settings.depths, self._hardware.precision)
@@ -35,7 +38,7 @@ class FrozenEncoder:
 
     def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
         """The encoder itself loads only if some text is not in the cache."""
-        for group in group_texts(texts, CHARACTERS_AT_ONCE):
+        for group in in_groups(texts, len, CHARACTERS_AT_ONCE):
             known = {text: self._cache.get(text, is_gold=is_gold) for text in group}
             missing = [text for text, encoded in known.items() if encoded is None]
             fresh = dict(zip(missing, self._encoder(progress).encode(missing), strict=True)) if missing else {}
@@ -43,6 +46,13 @@ class FrozenEncoder:
                 self._cache.put(text, encoded, is_gold=is_gold)
             # Read back, states are mapped from disk, so a large corpus need not fit in memory.
             yield from (known[text] or self._cache.get(text, is_gold=is_gold) or fresh[text] for text in group)
+
+    def encode_gold(self, gold: Sequence[Document], progress: Progress) -> list[Encoded]:
+        read: list[Encoded] = []
+        for encoded in self.encode((document.text for document in gold), progress, is_gold=True):
+            read.append(encoded)
+            progress(ENCODING, len(read), len(gold))
+        return read
 
     def cached(self, text: str) -> Encoded | None:
         return self._cache.get(text, is_gold=False)

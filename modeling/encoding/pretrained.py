@@ -42,6 +42,10 @@ class Tokenizer:
         offsets = [(end - len(text[start:end].lstrip()), end) for start, end in encoding["offset_mapping"]]
         return Tokens(encoding["input_ids"], offsets)
 
+    def characters(self) -> list[str]:
+        """Those that have a token to themselves."""
+        return [token for token in self._vocabulary if len(token) == 1]
+
     def batch(self, windows: list[list[int]]) -> tuple[Tensor, Tensor]:
         """Ids and their mask, each [batch, length], with one special token before each window and one after."""
         rows = [torch.tensor([self._before, *window, self._after]) for window in windows]
@@ -66,6 +70,11 @@ class Transformer(nn.Module):
         """Two of [batch, length] -> [batch, length, width]."""
         states = self.network(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         return torch.cat([states[layer] for layer in self.layers], -1)
+
+    def token_vectors(self) -> Tensor:
+        """[vocabulary, width], before any context."""
+        vectors: Tensor = self.network.get_input_embeddings().weight
+        return vectors
 
     def move_to(self, hardware: Hardware, *, passes_gradients: bool = False) -> None:
         """Attention is fused either way: by flash-attn where it can run, else by torch's SDPA."""

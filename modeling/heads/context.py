@@ -4,23 +4,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-MASK_ROWS = 32
+from modeling.layers.dropout import Dropout
+
 TOKENS_AT_ONCE = 2_048
-
-
-def cheap_dropout(states: Tensor, share: float) -> Tensor:
-    """Dropout whose rows reuse a few masks: drawing a number for every cell costs more than the layer does."""
-    masks = (torch.rand(MASK_ROWS, states.shape[-1], device=states.device) >= share) / (1 - share)
-    return states * masks.index_select(0, torch.randint(MASK_ROWS, (len(states),), device=states.device))
-
-
-class Dropout(nn.Module):
-    def __init__(self, share: float) -> None:
-        super().__init__()
-        self.share = share
-
-    def forward(self, states: Tensor) -> Tensor:
-        return cheap_dropout(states, self.share) if self.training else states
 
 
 class Convolution(nn.Module):

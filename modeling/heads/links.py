@@ -5,9 +5,10 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from modeling.heads.context import Convolution, Dropout, mean_over, running_sums
+from modeling.heads.context import Convolution, mean_over, running_sums
 from modeling.heads.judgements import IMPOSSIBLE, Judgement
 from modeling.heads.layout import Layout, Spans
+from modeling.layers.dropout import Dropout
 
 REACH = 128  # in spans either way, which keeps a long document's cost in proportion to its length
 GAP_LIMIT = 12

@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor, nn
 
-from modeling.heads.context import Dropout
 from modeling.heads.judgements import IMPOSSIBLE
 from modeling.heads.layout import Entities
 from modeling.heads.links import GapEmbedding, Reading
+from modeling.layers.dropout import Dropout
 
 N_HEADS = 4
 

@@ -123,6 +123,34 @@ def test_a_layer_is_served_by_the_model_chosen_for_it(project, call, train, impo
     assert call("put", "learning/layers", {"layers": {"colours": 1}}).status_code == 400
 
 
+def test_a_model_of_links_never_goes_live_and_serves_on_the_live_models_spans(
+    project, call, train, import_documents, run_jobs
+):
+    import_documents(LABELLED[0], {"id": "alike", "text": LABELLED[0]["text"] + "。"}, split="train")
+    import_documents(LABELLED[1], split="evaluation")
+    call("post", "trainings", {"model": "bigru-matt", "settings": {"min_steps": 60, "gru_width": 16}})
+    run_jobs()
+    assert live(project) is None
+    assert call("post", "models/1/promote").status_code == call("post", "models/1/score").status_code == 400
+    train(min_steps=150, link_threshold=0.999999, link_learning_rate=1e-9)
+    call("post", "models/1/promote")
+    call("post", "models/1/score")
+    run_jobs()
+    suggestion = Suggestion.objects.get()
+    assert (live(project).number, suggestion.lineup) == (2, "2 2 1 2")
+    assert {item["kind"] for item in suggestion.items} == {"mention", "event", "argument"}
+    assert call("get", "models/1").json()["headline"][0] == "argument"
+
+
+def test_a_projects_own_words_carry_over_to_the_next_training(project, call, import_documents, run_jobs):
+    import_documents(LABELLED[0], split="train")
+    for words in ({"words": "甲乙 丙丁"}, {}, {"words": ","}):
+        call("post", "trainings", {"model": "fb-lattice", "settings": {"epochs": 1, "min_steps": 1} | words})
+        run_jobs()
+    kept = [version.settings["words"] for version in project.model_versions.order_by("number")]
+    assert kept == [["甲乙", "丙丁"], ["甲乙", "丙丁"], []]
+
+
 def test_two_workers_share_pre_annotating_everything(project, call, train, import_documents, monkeypatch):
     monkeypatch.setattr(training_services, "DOCUMENTS_IN_A_PART", 3)
     import_documents(LABELLED[0], split="train")

@@ -4,7 +4,7 @@ import pytest
 
 from eventx.document import Document
 from eventx.integrity import item_faults
-from eventx.items import flatten
+from eventx.items import as_fields, flatten
 from modeling import load_model, train_model
 
 
@@ -80,4 +80,4 @@ def test_a_shape_is_learned_and_survives_saving(name, gold, tiny_encoder, tmp_pa
         [predicted] = model.predict([gold], given_spans=given_spans)
         assert said_by(predicted) == said_by(gold)
     for other in model.annotate(["。", "司机", gold.text * 3]):
-        assert list(item_faults(other.text, flatten(other))) == []
+        assert list(item_faults(other.text, as_fields(flatten(other)))) == []

@@ -5,7 +5,7 @@ import pytest
 from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.integrity import item_faults
-from eventx.items import flatten
+from eventx.items import as_fields, flatten
 from eventx.messages import EventXError, no_progress
 from eventx.schema import load_preset, usages
 from eventx.scoring import score
@@ -48,8 +48,8 @@ def test_suggestions_obey_the_schema_whatever_the_text_and_thresholds(train):
     reckless = train(GOLD, min_steps=5, epochs=1, span_threshold=0, link_threshold=0)
     for document in reckless.annotate([REPORTS[8].text, "震", "\u200b", "Firemen  came 😀"]):
         items = flatten(document)
-        assert list(item_faults(document.text, items)) == []
-        assert all(SCHEMA.allows(usage) for usage in usages(items))
+        assert list(item_faults(document.text, as_fields(items))) == []
+        assert all(SCHEMA.allows(usage) for usage in usages(as_fields(items)))
         assert all(0 <= item.confidence <= 1 for item in items)
 
 

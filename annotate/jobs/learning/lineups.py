@@ -30,6 +30,12 @@ class Servers:
     def alone(cls, version: ModelVersion) -> Self:
         return cls({Layer(layer): version for layer in version.layers})
 
+    @classmethod
+    def around(cls, version: ModelVersion) -> Self:
+        """Alone, or if it finds no spans, with those that serve the other layers."""
+        others = {} if version.finds_spans else cls.of(version.project).versions
+        return cls({**others, **cls.alone(version).versions})
+
     @property
     def key(self) -> str:
         return " ".join(str(self.versions[layer].number) if layer in self.versions else "-" for layer in Layer)

@@ -16,7 +16,7 @@ def preannotate(attempt: Attempt) -> None:
     project, parameters = attempt.project, attempt.job.parameters
     live = Servers.of(project)
     number = parameters["version"]
-    servers = Servers.alone(project.model_versions.get(number=number)) if number else live
+    servers = Servers.around(project.model_versions.get(number=number)) if number else live
 
     everything = (
         selectors.open_to_suggestions(project).alias(part=F("id") % parameters["parts"]).filter(part=parameters["part"])

@@ -15,6 +15,10 @@ from eventx.splits import Split
 from modeling.retraining import is_fresh_start_due
 
 COMPARING = Message("Comparing it with the live model on dev", "正在用开发集与现用模型比较")
+ONLY_LINKS = Message(
+    " It links the spans that the live model finds. To use it, open it under Versions.",
+    "它为现用模型识别出的片段连线。如需使用，请在“版本”中打开它。",
+)
 MOST_DEV_DOCUMENTS = 100
 # With less, which of two models needs fewer edits is mostly luck.
 FEWEST_DEV_DOCUMENTS = 10
@@ -26,7 +30,7 @@ def consider_promoting(attempt: Attempt, version: ModelVersion) -> Message:
     while not version.verdict:
         project = Project.objects.get(id=attempt.project.id)
         wins, why = _judge(attempt, version, project)
-        outcome = _outcome(version, None if wins else project.live_model)
+        outcome = _outcome(version, wins, project.live_model)
         with attempt.writing():
             now = Project.objects.select_for_update(no_key=True).get(id=project.id)
             if (now.live_model_id, now.is_held) == (project.live_model_id, project.is_held):
@@ -40,6 +44,8 @@ def consider_promoting(attempt: Attempt, version: ModelVersion) -> Message:
 
 def _judge(attempt: Attempt, version: ModelVersion, project: Project) -> tuple[bool, Message]:
     live = project.live_model
+    if not version.finds_spans:
+        return False, ONLY_LINKS
     if not live:
         return True, Message("", "")
     if project.is_held:
@@ -81,10 +87,12 @@ def _edits(attempt: Attempt, version: ModelVersion, dev: Sequence[Document]) -> 
     return float(mean(edits.values()))
 
 
-def _outcome(version: ModelVersion, kept: ModelVersion | None) -> Message:
-    if kept:
+def _outcome(version: ModelVersion, wins: bool, kept: ModelVersion | None) -> Message:
+    if wins:
+        return Message(f"Model {version.number} went live.", f"模型 {version.number} 已启用。")
+    if kept and version.finds_spans:
         return Message(
             f"Model {version.number} is trained, and model {kept.number} stays live.",
             f"模型 {version.number} 已训练完成，仍使用模型 {kept.number}。",
         )
-    return Message(f"Model {version.number} went live.", f"模型 {version.number} 已启用。")
+    return Message(f"Model {version.number} is trained.", f"模型 {version.number} 已训练完成。")

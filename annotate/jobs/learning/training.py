@@ -42,7 +42,7 @@ def train(attempt: Attempt) -> None:
     score_version(attempt, version)
     with attempt.writing():
         attempt.end(Job.State.DONE, verdict)
-        if parameters["then_preannotate"]:
+        if parameters["then_preannotate"] and (version.finds_spans or project.live_model_id):
             with suppress(ConflictError):
                 start_preannotating(project=project, version=version, by=attempt.job.created_by)
         if selectors.gold(project).filter(gold__finished_at__gt=_gold_until(attempt)).exists():
@@ -51,7 +51,6 @@ def train(attempt: Attempt) -> None:
 
 
 def gold_at_start(attempt: Attempt, split: Split) -> QuerySet[Document]:
-
     usable = selectors.for_models(attempt.project, split).filter(copies_evaluation=False)
     return usable.filter(gold__finished_at__lte=_gold_until(attempt))
 
@@ -70,7 +69,7 @@ def _gold_until(attempt: Attempt) -> datetime:
 
 def train_afresh(attempt: Attempt, name: str, values: Mapping[str, object], gold: QuerySet[Document]) -> ModelVersion:
     project = attempt.project
-    values = {**project.usual_settings(), **values}
+    values = {**project.usual_settings(name), **values}
     schema, settings = project.schema(), parse_settings(name, values)
     if not (rows := list(selectors.with_gold(gold))):
         raise EventXError(ALL_COPIES)

@@ -37,6 +37,7 @@ export const en = {
       ace2005: "ACE 2005: 33 types of news event",
       chfinann: "ChFinAnn: share announcements",
       "duee-fin": "DuEE-Fin: financial news",
+      elements: "Event elements: seven tags, five entities",
       causality: "Causality only",
       blank: "Blank: from an import, or by hand",
     },

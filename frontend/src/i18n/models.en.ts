@@ -105,6 +105,8 @@ export const models = {
     copied: "It was trained in another project.",
     grown: (from: number) => `It grew from model ${from}, by taking in the newer documents.`,
     then: "When it was trained: ",
+    serve: (layers: string[]) => `Use it for ${layers.join(" and ").toLowerCase()}`,
+    givenSpans: "It is scored on the spans that the live model finds.",
     promote: "Make it live",
     rollBack: "Roll back to it",
     scoreAgain: "Score again",

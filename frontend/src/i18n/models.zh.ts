@@ -97,6 +97,8 @@ export const models: typeof en = {
     copied: "它是在另一个项目中训练的。",
     grown: (from) => `它在模型 ${from} 的基础上补学了较新的文档。`,
     then: "训练完成时：",
+    serve: (layers) => `用它预测${layers.join("和")}`,
+    givenSpans: "评分所用的片段由现用模型识别。",
     promote: "启用",
     rollBack: "回退到此版本",
     scoreAgain: "重新评分",

@@ -38,6 +38,7 @@ export const zh: typeof en = {
       ace2005: "ACE 2005：33 类新闻事件",
       chfinann: "ChFinAnn：股权公告",
       "duee-fin": "DuEE-Fin：金融新闻",
+      elements: "事件要素：七类要素、五类实体",
       causality: "仅因果关系",
       blank: "空白：由导入推断或手工建立",
     },

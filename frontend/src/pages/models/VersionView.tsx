@@ -19,7 +19,7 @@ import type { ModelsProps } from "./ModelsPage";
 import { Scorecard } from "./Scorecard";
 import { megabytes } from "./VersionList";
 
-export function VersionView({ user, number, project, jobs }: ModelsProps & { user: User; number: number }) {
+export function VersionView({ user, number, project, learning, jobs }: ModelsProps & { user: User; number: number }) {
   const query = useVersion(project.id, number);
   const where = inVersion(project.id, number);
   const promote = useProjectAction(project.id, () =>
@@ -30,7 +30,9 @@ export function VersionView({ user, number, project, jobs }: ModelsProps & { use
   const version = query.data;
   if (!version) return <Unready query={query} />;
   const [live, words] = [project.live_model?.number ?? 0, t.models.version];
-  const badge = number === live && <span className="badge good">{t.models.versions.live}</span>;
+  const serves = version.layers.every((layer) => learning.layers[layer] === number);
+  const badge = (number === live || serves) && <span className="badge good">{t.models.versions.live}</span>;
+  const layers = version.layers.map((layer) => t.models.layers[layer]);
   return (
     <div className="main-and-side">
       <div className="column">
@@ -52,16 +54,16 @@ export function VersionView({ user, number, project, jobs }: ModelsProps & { use
           <Scores version={version} />
           {version.has_weights ? (
             <div className="actions">
-              {number !== live && (
+              {number !== live && (version.finds_spans || !serves) && (
                 <button className="primary" disabled={promote.isPending} onClick={() => promote.mutate()}>
-                  {number < live ? words.rollBack : words.promote}
+                  {!version.finds_spans ? words.serve(layers) : number < live ? words.rollBack : words.promote}
                 </button>
               )}
               <button onClick={() => score.mutate()}>{words.scoreAgain}</button>
               <a className="button" href={`/api/projects/${project.id}/models/${number}/weights`} download>
                 {words.download(megabytes(version.size))}
               </a>
-              {user.is_admin && <button onClick={() => setBranching(true)}>{words.newProject}</button>}
+              {user.is_admin && version.finds_spans && <button onClick={() => setBranching(true)}>{words.newProject}</button>}
             </div>
           ) : (
             <small>{words.pruned}</small>

@@ -1,0 +1,42 @@
+"""Trainings that are kept, so that a benchmark can be stopped and taken up again."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from benchmarks.models.corpus import SCHEMA, Corpus
+from benchmarks.models.plain import timed
+from eventx.scoring import Tally
+from modeling import load_model, train_model
+from modeling.interface import Model
+
+T = TypeVar("T")
+
+RECORD_FILE = "run.json"
+
+
+class Run(NamedTuple):
+    model: Model
+    minutes: float
+    curve: list[tuple[float, float]]  # the share of training that is done, and F1 on dev
+
+
+def run(corpus: Corpus, kept: Path, name: str, **settings: object) -> Run:
+    folder = kept / "_".join([name, *(f"{key}={value}" for key, value in settings.items())])
+    if not (folder / RECORD_FILE).exists():
+        curve = []
+
+        def note(stage: object, done: int, total: int, **figures: float) -> None:
+            if "dev_f1" in figures:
+                curve.append((done / total, figures["dev_f1"]))
+
+        model, seconds = timed(
+            lambda: train_model(name, corpus.train, corpus.dev, schema=SCHEMA, settings=settings, progress=note)
+        )
+        model.save(folder)
+        (folder / RECORD_FILE).write_text(json.dumps({"minutes": seconds / 60, "curve": curve}))
+    return Run(load_model(folder), **json.loads((folder / RECORD_FILE).read_text()))
+
+
+def f1_of(right: set[T], found: set[T]) -> float:
+    return Tally(len(right & found), len(right), len(found)).score().f1

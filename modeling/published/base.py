@@ -1,0 +1,132 @@
+"""What the published models share: batches of documents in, calibrated suggestions out, and a resumable training."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import torch
+
+from eventx.document import Document, Layer
+from eventx.items import LAYER_OF, Item, Kind, flatten
+from eventx.messages import EventXError, Message, Progress, no_progress
+from eventx.schema import Schema
+from eventx.suggestions import Suggestions
+from modeling.checkpoints import Checkpoint, checkpoint_folder
+from modeling.encoding.windows import in_groups
+from modeling.heads.calibration import Calibration, calibrate
+from modeling.heads.judgements import Judgement
+from modeling.manifest import Manifest, read_manifest_as
+from modeling.settings import Settings
+from modeling.stored import DEV_CHARACTERS, TUNING, StoredModel, spread
+from modeling.training import repeatable, seeded
+
+CHARACTERS_AT_ONCE = 8_000
+LEAST_DOUBT = 1e-4
+
+Given = list[Item] | None  # a document's spans, or None if the model is to find them
+
+
+class PublishedManifest(Manifest):
+    label_schema: Schema
+    layers: list[Layer]
+    calibration: Calibration = Calibration()
+
+
+class PublishedModel(StoredModel):
+    manifest_class: ClassVar[type[PublishedManifest]]
+    manifest: PublishedManifest
+
+    @abstractmethod
+    def __init__(self, manifest: Any) -> None: ...
+
+    @abstractmethod
+    def find(self, texts: Sequence[str], given: Sequence[Given], progress: Progress) -> list[list[Item]]:
+        """Each text's new items. Confidences are the network's own, and a link's takes its ends for granted."""
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        model = cls(read_manifest_as(cls.manifest_class, folder))
+        model.load_weights(folder)
+        return model
+
+    @property
+    def layers(self) -> list[Layer]:
+        return self.manifest.layers
+
+    def suggest(
+        self,
+        documents: Iterable[Document],
+        *,
+        given_spans: bool = False,
+        with_runners_up: bool = False,
+        progress: Progress = no_progress,
+    ) -> Iterator[Suggestions]:
+        if not (given_spans or self.finds_spans):
+            raise EventXError(_needs_spans(self.manifest.model))
+        for _, given, found in self._found(documents, given_spans, progress):
+            yield Suggestions(items=given + self._calibrated(found))
+
+    def tune(self, dev: Sequence[Document], progress: Progress) -> None:
+        progress(TUNING, 0, 0)
+        judged = self._found(spread(dev, DEV_CHARACTERS), not self.finds_spans, progress)
+        self.manifest.calibration = calibrate(_judge(*own) for own in judged)
+
+    def _found(
+        self, documents: Iterable[Document], given_spans: bool, progress: Progress
+    ) -> Iterator[tuple[Document, list[Item], list[Item]]]:
+        for group in in_groups(documents, lambda document: len(document.text), CHARACTERS_AT_ONCE):
+            given = [[own for own in flatten(d) if own.start is not None] if given_spans else None for d in group]
+            with torch.no_grad():
+                found = self.find([document.text for document in group], given, progress)
+            yield from zip(group, (own or [] for own in given), found, strict=True)
+
+    def _calibrated(self, found: list[Item]) -> list[Item]:
+        chances: dict[str | None, float] = {}
+        for kind, own in _by_kind(found).items():
+            scaled = self.manifest.calibration.chances(kind, _logits(own))
+            chances |= zip((item.id for item in own), scaled.tolist(), strict=True)
+        for item in found:
+            item.confidence = round(chances[item.id] * chances.get(item.source, 1) * chances.get(item.target, 1), 3)
+        return found
+
+
+@contextmanager
+def training(settings: Settings, schema: Schema, gold: Sequence[Document], key: str = "run") -> Iterator[Checkpoint]:
+    with checkpoint_folder([settings, schema, *gold]) as folder, seeded(settings.seed), repeatable():
+        yield Checkpoint(folder / f"{key}.pt")
+
+
+def _judge(gold: Document, given: list[Item], found: list[Item]) -> dict[str, Judgement]:
+    """A link counts only if both of its ends are right."""
+    right, claims = set(_claims(flatten(gold)).values()), _claims(given + found)
+    fit = [
+        item
+        for item in found
+        if LAYER_OF[item.kind] in gold.layers and all(claims[end] in right for end in (item.source, item.target) if end)
+    ]
+    return {
+        kind: Judgement(_logits(own), torch.tensor([float(claims[item.id] in right) for item in own]))
+        for kind, own in _by_kind(fit).items()
+    }
+
+
+def _claims(items: list[Item]) -> dict[str, Hashable]:
+    spans: dict[str | None, Hashable] = {item.id: (item.kind, item.type, item.start, item.end) for item in items}
+    return {item.id: (spans[item.id], spans.get(item.source), spans.get(item.target)) for item in items}
+
+
+def _by_kind(items: list[Item]) -> dict[Kind, list[Item]]:
+    return {kind: own for kind in LAYER_OF if (own := [item for item in items if item.kind == kind])}
+
+
+def _logits(items: list[Item]) -> torch.Tensor:
+    return torch.tensor([item.confidence for item in items]).logit(LEAST_DOUBT)
+
+
+def _needs_spans(name: str) -> Message:
+    return Message(
+        f"{name} finds no triggers or mentions itself. Give it documents that have them, with --given spans.",
+        f"{name} 不识别触发词和要素。请提供已标注这些片段的文档，并加上 --given spans。",
+    )

@@ -1,0 +1,1 @@
+"""Bi-GRU-MATT: the roles of given mentions in given events."""

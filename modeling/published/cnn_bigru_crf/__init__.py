@@ -1,0 +1,1 @@
+"""Two-layer CNN-BiGRU-CRF: triggers, and which of them cause which."""

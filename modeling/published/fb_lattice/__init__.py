@@ -1,0 +1,1 @@
+"""FB-Lattice-BiLSTM-CRF: triggers, mentions and roles, from characters and a lattice of words."""
