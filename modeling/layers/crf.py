@@ -70,9 +70,9 @@ class CrfTagger(nn.Module):
 
     @torch.no_grad()
     @parametrize.cached()
-    def forward(self, states: Tensor, mask: Tensor, allowed: Tensor | None = None) -> Tagging:
-        """`allowed` is [batch, n, tags]."""
-        emissions = self.emit(states) if allowed is None else self.emit(states).masked_fill(~allowed, FORBIDDEN)
+    def forward(self, states: Tensor, mask: Tensor, bonus: Tensor | float = 0) -> Tagging:
+        """`bonus` is added to the scores, [batch, n, tags]. FORBIDDEN rules a tag out."""
+        emissions = self.emit(states) + bonus
         tags = self._viterbi(emissions, mask)
         # A sequence's log-likelihood has as its gradient the sequence's own tags, less the marginals.
         with torch.enable_grad():

@@ -12,7 +12,7 @@ from eventx.document import Document, Layer
 from eventx.items import LAYER_OF, Item, Kind, flatten
 from eventx.messages import EventXError, Message, Progress, no_progress
 from eventx.schema import Schema
-from eventx.suggestions import Suggestions
+from eventx.suggestions import RunnersUp, Suggestions
 from modeling.checkpoints import Checkpoint, checkpoint_folder
 from modeling.encoding.windows import in_groups
 from modeling.heads.calibration import Calibration, calibrate
@@ -55,6 +55,11 @@ class PublishedModel(StoredModel):
     def layers(self) -> list[Layer]:
         return self.manifest.layers
 
+    @property
+    def span_threshold(self) -> float:
+        """A span that it finds with less confidence is only a runner-up."""
+        return 0
+
     def suggest(
         self,
         documents: Iterable[Document],
@@ -66,7 +71,13 @@ class PublishedModel(StoredModel):
         if not (given_spans or self.finds_spans):
             raise EventXError(_needs_spans(self.manifest.model))
         for _, given, found in self._found(documents, given_spans, progress):
-            yield Suggestions(items=given + self._calibrated(found))
+            found = self._calibrated(found)
+            doubtful = [own for own in found if not own.is_link and (own.confidence or 0) < self.span_threshold]
+            ids = {span.id for span in doubtful}
+            pending = [own for own in found if own.source in ids or own.target in ids]
+            ids.update(link.id for link in pending)
+            runners_up = RunnersUp(spans=doubtful, pending_links=pending) if with_runners_up else RunnersUp()
+            yield Suggestions(items=given + [own for own in found if own.id not in ids], runners_up=runners_up)
 
     def tune(self, dev: Sequence[Document], progress: Progress) -> None:
         progress(TUNING, 0, 0)

@@ -65,6 +65,13 @@ class CausalSettings(EncoderSettings):
             "相邻句子合并到此长度后一起标注，因果对不跨越这样的片段。",
         ),
     ] = 150
+    leaning: Annotated[
+        float,
+        described(
+            "Added to the scores of C and E in prediction, for more pairs.",
+            "预测时加到 C、E 标签得分上的值，越大因果对越多。",
+        ),
+    ] = Field(0.5, ge=-10, le=10)
     encoder_learning_rate: Annotated[
         Share, described("At its peak, for the encoder. 0 keeps it frozen.", "编码器的峰值学习率，0 表示不微调。")
     ] = 4e-4
@@ -99,10 +106,13 @@ class LatticeSettings(Settings):
     embedding_width: Annotated[Width, described("Of characters and words.", "字向量和词向量的宽度。")] = 256
     lstm_width: Annotated[Width, described("Of each direction of the LSTM.", "LSTM 单向的宽度。")] = 128
     batch_size: Annotated[PositiveInt, described("Sentences in a step.", "每步的句子数。")] = 32
-    epochs: Epochs = 20
+    epochs: Epochs = 15
     min_steps: LeastSteps = 200
     learning_rate: LearningRate = 6e-3
-    dropout: DropoutShare = 0.4
+    dropout: DropoutShare = 0.45
+    span_threshold: Annotated[
+        Share, described("The least confidence at which a span is suggested.", "建议一个片段所需的最低置信度。")
+    ] = 0.3
 
     @field_validator("words", mode="before")
     @classmethod

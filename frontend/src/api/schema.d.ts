@@ -1745,11 +1745,12 @@ export interface components {
              *     * `cec` - cec
              *     * `chfinann` - chfinann
              *     * `duee-fin` - duee-fin
+             *     * `elements` - elements
              *     * `blank` - blank
              *     * `sample` - sample
              * @enum {string}
              */
-            preset: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin" | "blank" | "sample";
+            preset: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin" | "elements" | "blank" | "sample";
         };
         /** @description A request or a response that is no table's row. */
         NewRevisionRequest: {
@@ -1771,9 +1772,12 @@ export interface components {
             /**
              * @description * `joint` - joint
              *     * `quick` - quick
+             *     * `bigru-matt` - bigru-matt
+             *     * `cnn-bigru-crf` - cnn-bigru-crf
+             *     * `fb-lattice` - fb-lattice
              * @enum {string}
              */
-            model: "joint" | "quick";
+            model: "joint" | "quick" | "bigru-matt" | "cnn-bigru-crf" | "fb-lattice";
             /** @description Those that are to differ from the defaults. */
             settings?: {
                 [key: string]: unknown;
@@ -2109,9 +2113,10 @@ export interface components {
              *     * `cec` - cec
              *     * `chfinann` - chfinann
              *     * `duee-fin` - duee-fin
+             *     * `elements` - elements
              * @enum {string}
              */
-            preset?: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin";
+            preset?: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin" | "elements";
         };
         /** @description A request or a response that is no table's row. */
         SchemaChangeRequest: {
@@ -2291,6 +2296,8 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             layers: ("mentions" | "events" | "arguments" | "relations")[];
+            /** @description If not, it is scored on those of the live model. */
+            finds_spans: boolean;
             has_weights: boolean;
             trained_on: number;
             evaluated_on: number;
@@ -2315,6 +2322,8 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             layers: ("mentions" | "events" | "arguments" | "relations")[];
+            /** @description If not, it is scored on those of the live model. */
+            finds_spans: boolean;
             has_weights: boolean;
             trained_on: number;
             evaluated_on: number;

@@ -26,8 +26,7 @@ export function ScoreBasis({ version }: { version: Version }) {
   const scored = version.evaluated_on;
   return (
     <small>
-      {scored ? t.model.scoredOn(scored) : t.model.unscored}{" "}
-      {!version.finds_spans && `${t.models.version.givenSpans} `}
+      {scored ? t.model.scoredOn(scored) : t.model.unscored} {!version.finds_spans && `${t.models.version.givenSpans} `}
       {scored > 0 && version.has_too_few_scored && <strong className="caution">{t.model.tooFew}</strong>}
     </small>
   );

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
-import torch
 from torch import Tensor, nn
 
 from eventx.document import Document, Layer
@@ -21,7 +20,7 @@ from modeling.layers.padding import mask_of, pad
 from modeling.published.base import Given, PublishedManifest, PublishedModel, training
 from modeling.published.batching import run_in_batches
 from modeling.published.cnn_bigru_crf.network import OneStack, TwoStacks
-from modeling.published.cnn_bigru_crf.passages import LETTERS, Passage, PassageDecoder, Reading, Tags, split_passages
+from modeling.published.cnn_bigru_crf.passages import Passage, PassageDecoder, Reading, Tags, split_passages
 from modeling.published.settings import CausalSettings
 from modeling.published.trigger_types import TriggerTypes
 from modeling.training import descend, fit, one_thread
@@ -40,7 +39,7 @@ class CausalManifest(PublishedManifest):
 
 class Unread(NamedTuple):
     states: Tensor
-    allowed_letters: Tensor
+    letter_bonus: Tensor
 
 
 class CausalModel(PublishedModel):
@@ -113,15 +112,13 @@ class CausalModel(PublishedModel):
         return model
 
     def find(self, texts: Sequence[str], given: Sequence[Given], progress: Progress) -> list[list[Item]]:
-        passages, unread = list[tuple[int, Passage]](), []
+        passages, unread, settings = list[tuple[int, Passage]](), [], self.manifest.settings
         for number, encoded in enumerate(self._encoder.encode(texts, progress)):
-            spans, tokens = given[number], self.manifest.settings.passage_tokens
-            for passage in split_passages(texts[number], encoded.offsets, spans or [], tokens):
-                anything = torch.ones(passage.length, len(LETTERS), dtype=torch.bool)
+            spans = given[number]
+            for passage in split_passages(texts[number], encoded.offsets, spans or [], settings.passage_tokens):
+                bonus = passage.letter_bonus(settings.leaning, is_given=spans is not None)
                 passages.append((number, passage))
-                unread.append(
-                    Unread(encoded.states[passage.window], anything if spans is None else passage.allowed_letters())
-                )
+                unread.append(Unread(encoded.states[passage.window], bonus))
         with one_thread():
             readings = run_in_batches(unread, lambda own: len(own.states), self._read)
         found: list[list[Item]] = [[] for _ in texts]
@@ -130,8 +127,8 @@ class CausalModel(PublishedModel):
         return found
 
     def _read(self, batch: list[Unread]) -> list[Reading]:
-        states, allowed = zip(*batch, strict=True)
-        tags, *chances = self.network(pad(states), mask_of(states), pad(allowed))
+        states, bonus = zip(*batch, strict=True)
+        tags, *chances = self.network(pad(states), mask_of(states), pad(bonus))
         return [
             Reading(Tags(*(part[row, :length] for part in tags)), *(part[row, :length] for part in chances))
             for row, length in enumerate(map(len, states))

@@ -72,9 +72,9 @@ class TwoStacks(nn.Module):
         upper = self.letters.loss(self.upper(tokens, mask), mask, gold.letters)
         return upper + self.boundaries.loss(self._below(tokens, mask, gold.letters), mask, gold.boundaries)
 
-    def forward(self, states: Tensor, mask: Tensor, allowed_letters: Tensor) -> Reading:
+    def forward(self, states: Tensor, mask: Tensor, letter_bonus: Tensor) -> Reading:
         tokens = self.tokens(states)
-        letters = self.letters(self.upper(tokens, mask), mask, allowed_letters)
+        letters = self.letters(self.upper(tokens, mask), mask, letter_bonus)
         boundaries = self.boundaries(self._below(tokens, mask, letters.tags), mask)
         return Reading(Tags(letters.tags, boundaries.tags), letters.chances, boundaries.chances)
 
@@ -96,8 +96,8 @@ class OneStack(nn.Module):
         tags = gold.letters * len(BOUNDARIES) + gold.boundaries
         return self.tagger.loss(self.stack(self.tokens(states), mask), mask, tags)
 
-    def forward(self, states: Tensor, mask: Tensor, allowed_letters: Tensor) -> Reading:
-        allowed = allowed_letters.repeat_interleave(len(BOUNDARIES), -1)
-        tags, chances = self.tagger(self.stack(self.tokens(states), mask), mask, allowed)
+    def forward(self, states: Tensor, mask: Tensor, letter_bonus: Tensor) -> Reading:
+        bonus = letter_bonus.repeat_interleave(len(BOUNDARIES), -1)
+        tags, chances = self.tagger(self.stack(self.tokens(states), mask), mask, bonus)
         chances = chances.unflatten(-1, (len(LETTERS), len(BOUNDARIES)))
         return Reading(Tags(tags // len(BOUNDARIES), tags % len(BOUNDARIES)), chances.sum(-1), chances.sum(-2))

@@ -6,16 +6,17 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from eventx.cent import CentTags, from_cent, to_cent
+from eventx.cent import CAUSE, EFFECT, NEITHER, TEXT, CentTags, from_cent, to_cent
 from eventx.items import Item
 from eventx.schema import Schema, Usage
 from eventx.suggestions import suggested_link, suggested_span
 from modeling.encoding.windows import split_windows
 from modeling.heads.layout import Layout
+from modeling.layers.crf import FORBIDDEN
 from modeling.published.batching import MOST_TOKENS
 from modeling.published.trigger_types import TriggerTypes
 
-LETTERS = "tCEN"
+LETTERS = TEXT + CAUSE + EFFECT + NEITHER
 BOUNDARIES = "OBI"
 
 
@@ -49,12 +50,13 @@ class Passage(NamedTuple):
         letters, boundaries = to_cent(self.length, self.triggers, pairs)
         return Tags(torch.tensor([*map(LETTERS.index, letters)]), torch.tensor([*map(BOUNDARIES.index, boundaries)]))
 
-    def allowed_letters(self) -> Tensor:
-        """[n, letters], if its triggers are the only ones."""
+    def letter_bonus(self, leaning: float, *, is_given: bool) -> Tensor:
+        """[n, letters]. It favours causes and effects, and allows no triggers but the given ones."""
         is_trigger = torch.zeros(self.length, 1, dtype=torch.bool)
         for start, end in self.triggers:
             is_trigger[start:end] = True
-        return is_trigger == (torch.arange(len(LETTERS)) > 0)
+        is_ruled_out = (is_trigger == torch.tensor([letter == TEXT for letter in LETTERS])) & is_given
+        return torch.where(is_ruled_out, FORBIDDEN, leaning * torch.tensor([own in (CAUSE, EFFECT) for own in LETTERS]))
 
 
 def split_passages(text: str, offsets: Tensor, items: Sequence[Item], tokens: int) -> list[Passage]:
@@ -94,7 +96,7 @@ class PassageDecoder(NamedTuple):
     def _event(self, passage: Passage, reading: Reading, start: int, end: int) -> Item:
         first, last = _characters(passage, start, end)
         type, share = self.trigger_types.guess(passage.layout.text[first:last])
-        chance = 1 - float(reading.letter_chances[start:end, LETTERS.index("t")].max())
+        chance = 1 - float(reading.letter_chances[start:end, LETTERS.index(TEXT)].max())
         return suggested_span("event", type, first, last, chance * share)
 
 

@@ -132,6 +132,10 @@ class LatticeModel(PublishedModel):
         model.tune(dev, progress)
         return model
 
+    @property
+    def span_threshold(self) -> float:
+        return self.manifest.settings.span_threshold
+
     def lessons(self, document: Document) -> Iterator[Lesson]:
         sentences, length = self._sentences(document.text), len(document.text)
         elements = tag_rows(length, element_spans(document), sentences)

@@ -59,7 +59,7 @@ def test_each_variant_scores_a_batch_as_it_does_its_passages_alone(train_small, 
     def read(batch):
         mask = mask_of(batch)
         plain = torch.zeros_like(mask).long()
-        reading = model.network(pad(batch), mask, torch.ones(*mask.shape, 4).bool())
+        reading = model.network(pad(batch), mask, torch.zeros(*mask.shape, 4))
         return model.network.loss(pad(batch), mask, Tags(plain, plain)), reading.boundary_chances[mask]
 
     alone = [torch.cat(column) for column in zip(*(read([row]) for row in rows), strict=True)]

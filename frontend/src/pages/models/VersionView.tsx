@@ -63,7 +63,9 @@ export function VersionView({ user, number, project, learning, jobs }: ModelsPro
               <a className="button" href={`/api/projects/${project.id}/models/${number}/weights`} download>
                 {words.download(megabytes(version.size))}
               </a>
-              {user.is_admin && version.finds_spans && <button onClick={() => setBranching(true)}>{words.newProject}</button>}
+              {user.is_admin && version.finds_spans && (
+                <button onClick={() => setBranching(true)}>{words.newProject}</button>
+              )}
             </div>
           ) : (
             <small>{words.pruned}</small>
