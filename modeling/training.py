@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
-from torch.utils import deterministic
 
 from eventx.messages import Message, Progress
 from modeling.checkpoints import Checkpoint
@@ -39,11 +38,9 @@ def repeatable() -> Iterator[None]:
         torch.is_deterministic_algorithms_warn_only_enabled(),
     )
     torch.use_deterministic_algorithms(True, warn_only=True)
-    filled, deterministic.fill_uninitialized_memory = deterministic.fill_uninitialized_memory, False  # costs a tenth
     try:
         yield
     finally:
-        deterministic.fill_uninitialized_memory = filled
         torch.use_deterministic_algorithms(was_on, warn_only=only_warned)
 
 

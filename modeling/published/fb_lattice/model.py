@@ -72,7 +72,7 @@ class LatticeModel(PublishedModel):
         self.decoder = SentenceDecoder(manifest.label_schema, manifest.fillers)
         self.network = LatticeNetwork(manifest.vocabulary, manifest.tasks, manifest.settings).eval()
         self.weights = nn.ModuleDict({"network": self.network})
-        self.steps_done = nn.Buffer(torch.tensor(0))  # K depends on it, so a checkpoint must keep it
+        self.steps_done = torch.tensor(0)  # K depends on it, so a checkpoint must keep it
         self.weights.register_buffer("steps_done", self.steps_done)
 
     @classmethod
@@ -113,7 +113,7 @@ class LatticeModel(PublishedModel):
             batches = training_batches(lessons, _length, lambda _: 1, settings.batch_size, settings.seed)
 
             def backpropagate(batch: list[Lesson]) -> float:
-                model.steps_done += 1
+                model.steps_done.add_(1)
                 loss, plain = model.loss(batch, passes_done=(int(model.steps_done) - 1) // len(batches))
                 descend(loss)
                 return plain
