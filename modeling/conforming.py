@@ -18,6 +18,11 @@ class Conforming(Suggester):
     def layers(self) -> list[Layer]:
         return self._model.layers
 
+    @property
+    def only_relation(self) -> str | None:
+        learned = self._model.only_relation
+        return next((own.id for own in self._schema.relation_types if learned in own.merged), learned)
+
     def suggest(
         self,
         documents: Iterable[Document],

@@ -44,8 +44,8 @@ def by_gain(candidates: Sequence[Passage], taken: Sequence[Passage], settings: H
 
     nearest = [functional.pad(pool @ own.T, (0, 1)).max(1) for own in vectors]
     likeness = torch.stack([*(own.values for own in nearest), torch.zeros(len(pool))])
-    offered, covered = likeness[: len(candidates)], likeness[len(candidates) :].amax(0)
-    offered[owners, torch.arange(len(owners))] = 0
+    offered, covered = likeness[: len(candidates)].clone(), likeness[len(candidates) :].amax(0)
+    offered[owners, torch.arange(len(owners))] = 0  # or an oddity would gain from covering itself
     efforts = torch.tensor([len(passage.text) + EFFORT_OF_OPENING for passage in candidates])
     left, picks = torch.arange(len(candidates)), []
     while len(left):
@@ -53,7 +53,7 @@ def by_gain(candidates: Sequence[Passage], taken: Sequence[Passage], settings: H
         place = int((gains.sum(1) / efforts[left]).argmax())
         best = int(left[place])
         picks.append(Pick(best, _examples(candidates[best], nearest[best].indices, gains[place])))
-        covered, left = covered.maximum(offered[best]), left[left != best]
+        covered, left = covered.maximum(likeness[best]), left[left != best]
     return picks
 
 

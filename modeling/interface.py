@@ -30,6 +30,11 @@ class Suggester(ABC):
         """If not, it must be given them."""
         return has_spans(self.layers)
 
+    @property
+    def only_relation(self) -> str | None:
+        """The type, if it is made to predict just one."""
+        return None
+
     @abstractmethod
     def suggest(
         self,

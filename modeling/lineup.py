@@ -45,6 +45,7 @@ class Lineup(Suggester):
                 else:
                     [linked] = model.suggest([with_spans], given_spans=True, progress=progress)
                     links += _with_doubts_of_ends(self._served(model, linked.items, LINK_LAYERS), spans)
+            links += self._other_relations(found, spans)
             yield Suggestions(items=spans + links, runners_up=self._runners_up(found, spans + links))
 
     def _serving(self, layers: Iterable[Layer]) -> list[Suggester]:
@@ -53,6 +54,15 @@ class Lineup(Suggester):
     def _served(self, model: Suggester, items: Iterable[Item], layers: tuple[Layer, ...]) -> list[Item]:
         own = {layer for layer in layers if self._models.get(layer) is model}
         return [item for item in items if _layer_of(item) in own]
+
+    def _other_relations(self, found: Mapping[Suggester, Suggestions], spans: list[Item]) -> list[Item]:
+        """A model of one type of relation leaves the rest to the model that found the events."""
+        server, finder = self._models.get(Layer.RELATIONS), self._models.get(Layer.EVENTS)
+        if not (server and server.only_relation and finder):
+            return []
+        ids = {span.id for span in spans}
+        relations = (own for own in found[finder].items if own.kind == "relation" and {own.source, own.target} <= ids)
+        return [own for own in relations if own.type != server.only_relation]
 
     def _runners_up(self, found: Mapping[Suggester, Suggestions], items: list[Item]) -> RunnersUp:
         """From the models that found the spans, since only they know the spans that they nearly found."""

@@ -87,9 +87,9 @@ class Api:
         self.post(path, {"username": username, "password": PASSWORD})
         return self
 
-    def new_project(self, jsonl, preset="cec", retraining="off", **options):
+    def new_project(self, jsonl, preset="cec", retraining="off", strategy="gain", **options):
         project = self.post("projects", {"name": uuid.uuid4().hex[:8], "preset": preset})["id"]
-        self.post(f"projects/{project}/learning", {"retraining": retraining}, "PATCH")
+        self.post(f"projects/{project}/learning", {"retraining": retraining, "strategy": strategy}, "PATCH")
         file = {"name": "documents.jsonl", "mimeType": "text/plain", "buffer": jsonl.encode()}
         self.post(
             f"projects/{project}/imports",

@@ -57,9 +57,16 @@ class CrfTagger(nn.Module):
         return [self.tags[number] for number in numbers.tolist()]
 
     @parametrize.cached()
-    def loss(self, states: Tensor, mask: Tensor, tags: Tensor) -> Tensor:
-        """[batch, n, width] -> [batch]: the negative log-likelihood of each row's tags."""
-        likelihood: Tensor = self.crf(self.emit(states), tags, mask, reduction="none")
+    def loss(self, states: Tensor, mask: Tensor, tags: Tensor, also_right: Tensor | None = None) -> Tensor:
+        """[batch, n, width] -> [batch]: the negative log-likelihood of each row's tags.
+
+        Where gold is silent, `also_right` is [batch, n, tags], and every sequence that it allows counts.
+        """
+        emissions = self.emit(states)
+        likelihood: Tensor = self.crf(emissions, tags, mask, reduction="none")
+        if also_right is not None and also_right.any():
+            is_wrong = ~also_right & (torch.arange(len(self.tags)) != tags[..., None])
+            likelihood = likelihood - self.crf(emissions.masked_fill(is_wrong, FORBIDDEN), tags, mask, reduction="none")
         return -likelihood
 
     @torch.no_grad()

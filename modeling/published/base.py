@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
+from pydantic import BaseModel
 
 from eventx.document import Document, Layer
 from eventx.items import LAYER_OF, Item, Kind, flatten
@@ -104,9 +105,11 @@ class PublishedModel(StoredModel):
 
 
 @contextmanager
-def training(settings: Settings, schema: Schema, gold: Sequence[Document], key: str = "run") -> Iterator[Checkpoint]:
-    with checkpoint_folder([settings, schema, *gold]) as folder, seeded(settings.seed), repeatable():
-        yield Checkpoint(folder / f"{key}.pt")
+def training(
+    settings: Settings, schema: Schema, gold: Sequence[Document], encoder: BaseModel | None = None
+) -> Iterator[Checkpoint]:
+    with checkpoint_folder([settings, encoder, schema, *gold]) as folder, seeded(settings.seed), repeatable():
+        yield Checkpoint(folder / "model.pt")
 
 
 def _judge(gold: Document, given: list[Item], found: list[Item]) -> dict[str, Judgement]:

@@ -81,7 +81,7 @@ def test_a_version_tells_its_settings_curves_gold_and_errors(project, call, trai
 
 def test_downloaded_weights_predict_as_the_site_does(call, train, import_documents, run_jobs, tmp_path):
     import_documents(LABELLED[0], split="train")
-    assert "no model yet" in call("post", "predictions", {"text": "地震"}).json()["detail"]
+    assert "no live model yet" in call("post", "predictions", {"text": "地震"}).json()["detail"]
     train(min_steps=100)
     zipfile.ZipFile(io.BytesIO(b"".join(call("get", "models/1/weights")))).extractall(tmp_path)
     [expected] = load_model(tmp_path).annotate([LABELLED[0]["text"]])

@@ -15,7 +15,9 @@ TEXTS = ["成都地震，3人受伤。", "仓库起火。"]
 @pytest.fixture
 def first_of_two(page, api, site):
     """With the second already loaded."""
-    project = api.new_project(as_jsonl(*({"id": f"d{n}", "text": text} for n, text in enumerate(TEXTS))))
+    project = api.new_project(
+        as_jsonl(*({"id": f"d{n}", "text": text} for n, text in enumerate(TEXTS))), strategy="in-order"
+    )
     api.wait_for_job(project, "import")
     page.goto(f"{site.url}/projects/{project}")
     opened = []

@@ -73,6 +73,7 @@ def test_edits_survive_closing_the_tab_while_offline(open_editor, site):
 def test_edits_survive_an_expired_sign_in(open_editor):
     editor = open_editor("成都地震")
     page = editor.page
+    page.wait_for_load_state("networkidle")  # or a request of the opening would ask for the sign-in first
     page.context.clear_cookies(name="eventx_session")
     editor.select("地震")
     page.get_by_label("User name").fill("admin")

@@ -94,3 +94,29 @@ def test_a_manager_trains_inspects_compares_and_rolls_back(page, api, site, scre
     page.get_by_role("button", name="Find events").click()
     expect(page.locator(".found tbody tr").first).to_contain_text("%", timeout=TRAINING_MS)
     assert api.post(f"projects/{project}/predictions", {"text": REPORTS[0]["text"]})["events"]
+
+
+def test_published_models_train_on_the_page_and_share_the_layers_in_the_editor(page, api, site, screenshot):
+    project = api.new_project(as_jsonl(QUAKE, {"id": "next", "text": QUAKE["text"] + "。"}))
+    api.wait_for_job(project, "import")
+    page.goto(f"{site.url}/projects/{project}/models")
+    page.get_by_text("Settings").click()
+    hasty = {"min_steps": 30, "dropout": 0}
+    page.get_by_label("Model to train").select_option("fb-lattice")
+    train(page, 1, words="都地，人受", **hasty)
+    page.get_by_label("Model to train").select_option("cnn-bigru-crf")
+    train(page, 2, **hasty)
+    page.get_by_label("Model to train").select_option("bigru-matt")
+    train(page, 3, **hasty)
+    page.get_by_text("Choose a model for each layer").click()
+    page.get_by_role("combobox", name="Relations").select_option("Model 2 (cnn-bigru-crf)")
+    page.get_by_role("link", name="Model 3 (bigru-matt)").click()
+    page.get_by_role("button", name="Use it for arguments").click()
+    expect(page.get_by_role("region", name="Model 3 (bigru-matt)").locator(".badge")).to_have_text("Live")
+    assert api.get(f"projects/{project}/learning")["layers"] == {"arguments": 3, "relations": 2}
+    api.wait_for_job(project, "suggest")
+    page.goto(f"{site.url}/projects/{project}")
+    page.get_by_role("button", name="Annotate", exact=True).click()
+    expect(page.locator(".events [data-kind=argument]")).to_have_text([re.compile("成都"), re.compile("3人")])
+    expect(page.locator(".events [data-kind=relation]").first).to_be_visible()
+    screenshot(page, "published-suggestions")

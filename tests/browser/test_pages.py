@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.editor_page import EditorPage
 from tests.corpora import QUAKE, SAMPLE, as_jsonl
-from tests.real_site import Api, Site, site_environment
+from tests.real_site import Api, Site, eventually, site_environment
 
 # In the page, because on a busy machine a key sent from outside could arrive after the pause.
 FINISH_TOO_SOON = """document.querySelector('.header .primary').disabled
@@ -63,7 +63,7 @@ def test_without_an_encoder_the_job_says_what_to_do_and_annotating_goes_on(page,
         editor = EditorPage(page)
         editor.label("火灾", "1")
         editor.finish()
-        assert api.get(f"projects/{project}")["counts"]["gold"] == 9
+        eventually(lambda: page.wait_for_timeout(50) or api.get(f"projects/{project}")["counts"]["gold"] == 9)
 
 
 def test_back_from_a_document_returns_to_the_same_list(page, api, site):

@@ -63,7 +63,7 @@ def test_cached_texts_need_no_encoder(encode):
 
 def test_a_damaged_cache_file_is_made_again(encode, tmp_path):
     first = encode("发生地震")[0].states.clone()
-    [file] = (tmp_path / "cache").iterdir()
+    [file] = tmp_path.rglob("cache/*/*")
     file.write_bytes(b"damaged")
     assert torch.equal(first, encode("发生地震")[0].states)
 
@@ -71,11 +71,11 @@ def test_a_damaged_cache_file_is_made_again(encode, tmp_path):
 def test_the_cache_keeps_its_limit_and_the_pool_does_not_push_gold_out(encode, tmp_path, monkeypatch):
     monkeypatch.setenv("EVENTX_CACHE_GB", str(20_000 / 1024**3))
     encode(*(f"发生地震{number}" for number in range(30)), is_gold=True)
-    gold = set((tmp_path / "cache").iterdir())
+    gold = set(tmp_path.rglob("cache/*/*"))
     encode(*(f"发生火灾{number}" for number in range(30)))
     assert gold
-    assert gold <= set((tmp_path / "cache").iterdir())
-    assert sum(file.stat().st_size for file in (tmp_path / "cache").iterdir()) < 20_500
+    assert gold <= set(tmp_path.rglob("cache/*/*"))
+    assert sum(file.stat().st_size for file in tmp_path.rglob("cache/*/*")) < 20_500
 
 
 def test_a_folder_with_no_encoder_says_what_to_set(encode, tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import Self
 
 import torch
@@ -76,7 +77,7 @@ class MattModel(PublishedModel):
             sentences = [one for own, encoded in read for one in model.reader.read(own.text, encoded, flatten(own))]
             if not any(sentence.roles.any() for sentence in sentences):
                 raise NothingToLearnError(NO_ARGUMENTS)
-            batches = training_batches(sentences, _length, lambda own: own.triggers, settings.batch_size, settings.seed)
+            batches = training_batches(sentences, _length, _triggers, settings.batch_size, settings.seed)
             fit(
                 model.weights,
                 batches,
@@ -99,7 +100,7 @@ class MattModel(PublishedModel):
             for text, own, spans in zip(texts, encoded, given, strict=True)
         ]
         with one_thread():
-            found = iter(run_in_batches([own for sentences in by_text for own in sentences], _length, self._arguments))
+            found = iter(run_in_batches([*chain(*by_text)], _length, self._arguments, _triggers))
         return [[argument for _ in sentences for argument in next(found)] for sentences in by_text]
 
     def _arguments(self, sentences: list[Sentence]) -> list[list[Item]]:
@@ -120,3 +121,7 @@ def decode(sentences: Sequence[Sentence], batch: Batch, chances: Tensor, roles: 
 
 def _length(sentence: Sentence) -> int:
     return len(sentence.states)
+
+
+def _triggers(sentence: Sentence) -> int:
+    return sum(item.kind == "event" for item in sentence.items)

@@ -24,10 +24,6 @@ class Sentence(NamedTuple):
     roles: Tensor  # [spans * spans]: the second's role in the first's event, 0 for NONE
     items: list[Item]  # for each span
 
-    @property
-    def triggers(self) -> int:
-        return sum(item.kind == "event" for item in self.items)
-
 
 class Batch(NamedTuple):
     """The trigger embeddings differ with the trigger, so each has a row of its own, with a copy of its sentence."""

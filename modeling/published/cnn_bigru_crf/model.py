@@ -93,7 +93,7 @@ class CausalModel(PublishedModel):
             padded = Tags(*map(pad, zip(*tags, strict=True)))
             return descend(model.network.loss(pad(states), mask_of(states), padded).mean())
 
-        with training(settings, schema, gold, source.pedigree.fingerprint if source.pedigree else "") as checkpoint:
+        with training(settings, schema, gold, source.pedigree) as checkpoint:
             model = cls(manifest)
             rates = {"network": settings.learning_rate, "adapters": settings.encoder_learning_rate}
             with source.teaching(model._encoder):
@@ -110,6 +110,10 @@ class CausalModel(PublishedModel):
                 )
         model.tune(dev, progress)
         return model
+
+    @property
+    def only_relation(self) -> str:
+        return self.manifest.relation
 
     def find(self, texts: Sequence[str], given: Sequence[Given], progress: Progress) -> list[list[Item]]:
         passages, unread, settings = list[tuple[int, Passage]](), [], self.manifest.settings

@@ -23,13 +23,13 @@ class Found(NamedTuple):
     chance: float
 
 
-def spans_with_chances(tags: Sequence[str], chances: Tensor, offset: int) -> list[Found]:
-    """`chances` is of each tag. A span is as sure as the least sure of its tags and the next, which ends it."""
+def spans_with_chances(text: str, tags: Sequence[str], chances: Tensor, offset: int) -> Iterator[Found]:
+    """Without blanks at their ends. A span is as sure as the least sure of its tags and the next, which ends it."""
     sureness = chances.tolist()
-    return [
-        Found(TypedSpan(start + offset, end + offset, type), min(sureness[start : end + 1]))
-        for start, end, type in from_tags(tags)
-    ]
+    for start, end, type in from_tags(tags):
+        if words := text[start:end].strip():
+            first = offset + text.index(words, start)
+            yield Found(TypedSpan(first, first + len(words), type), min(sureness[start : end + 1]))
 
 
 def commonest_fillers(gold: Iterable[Document]) -> dict[str, str]:

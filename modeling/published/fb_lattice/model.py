@@ -47,7 +47,7 @@ class Lesson(NamedTuple):
     sentence: Sentence
     elements: Tensor
     entities: Tensor
-    is_labelled: tuple[bool, bool]
+    layers: list[bool]
 
 
 class Unread(NamedTuple):
@@ -138,19 +138,17 @@ class LatticeModel(PublishedModel):
 
     def lessons(self, document: Document) -> Iterator[Lesson]:
         sentences, length = self._sentences(document.text), len(document.text)
+        covered = [layer in document.layers for layer in (Layer.EVENTS, Layer.ARGUMENTS, Layer.MENTIONS)]
         elements = tag_rows(length, element_spans(document), sentences)
         for sentence, tags, entities in zip(
             sentences, elements, self._entity_tags(length, flatten(document), sentences), strict=True
         ):
-            yield Lesson(
-                sentence, self.network.elements.numbers(tags), entities, self.manifest.tasks.covered_by(document)
-            )
+            yield Lesson(sentence, self.network.elements.numbers(tags), entities, covered)
 
     def loss(self, lessons: Sequence[Lesson], passes_done: int) -> tuple[Tensor, float]:
-        sentences, elements, entities, is_labelled = zip(*lessons, strict=True)
-        first, second = torch.tensor(is_labelled).T
+        sentences, elements, entities, layers = zip(*lessons, strict=True)
         return self.network.loss(
-            Batch.of(sentences), Gold(pad(elements), first), Gold(pad(entities), second), passes_done
+            Batch.of(sentences), Gold(pad(elements), pad(entities), torch.tensor(layers)), passes_done
         )
 
     def find(self, texts: Sequence[str], given: Sequence[Given], progress: Progress) -> list[list[Item]]:
@@ -169,7 +167,7 @@ class LatticeModel(PublishedModel):
         return Tally(len(right & found), len(right), len(found)).score().f1
 
     def watch(self, dev: Sequence[Document], schema: Schema) -> Callable[[], float] | None:
-        sample = [own for own in spread(dev, WATCHED_CHARACTERS) if self.manifest.tasks.covered_by(own)[0]]
+        sample = [own for own in spread(dev, WATCHED_CHARACTERS) if set(self.layers) <= set(own.layers)]
         return (
             (lambda: self.element_f1(sample)) if sample and self.manifest.tasks.elements else super().watch(dev, schema)
         )
@@ -207,9 +205,8 @@ class LatticeModel(PublishedModel):
 
 def _spans(tagger: CrfTagger, tagging: Tagging, row: int, sentence: Sentence) -> list[Found]:
     tags = tagging.tags[row, : len(sentence.characters)]
-    return spans_with_chances(
-        tagger.names(tags), tagging.chances[row].gather(1, tags[:, None])[:, 0], sentence.window.start
-    )
+    chances = tagging.chances[row].gather(1, tags[:, None])[:, 0]
+    return list(spans_with_chances(sentence.text, tagger.names(tags), chances, sentence.window.start))
 
 
 def _length(example: Lesson | Unread) -> int:

@@ -21,10 +21,9 @@ SHARE_OF_WORDS_HIDDEN = 0.3
 
 
 class Gold(NamedTuple):
-    """For one task."""
-
-    tags: Tensor  # [batch, n]
-    is_labelled: Tensor  # [batch]
+    elements: Tensor  # [batch, n]
+    entities: Tensor
+    layers: Tensor  # [batch, 3]: whether the row's document covers events, arguments and mentions
 
 
 class WordVectors(nn.Module):
@@ -93,13 +92,20 @@ class LatticeNetwork(nn.Module):
         states = self.read(batch)
         return self.elements(states, batch.mask), self.entities(states, batch.mask)
 
-    def loss(self, batch: Batch, elements: Gold, entities: Gold, passes_done: int) -> tuple[Tensor, float]:
+    def loss(self, batch: Batch, gold: Gold, passes_done: int) -> tuple[Tensor, float]:
         """Weighted, and plain for the curve. With feedback, entities are learned on both readings."""
         readings = [self.read(batch)]
         if self.has_feedback:
             readings.append(self.read(self.fed_back(batch, self.entities.best(readings[0], batch.mask))))
-        first = _task_loss(self.elements, readings[-1:], batch.mask, elements)
-        second = _task_loss(self.entities, readings, batch.mask, entities)
+        has_events, has_arguments, has_mentions = gold.layers.T
+        is_role = torch.tensor([tag[2:].startswith("argument:") for tag in self.elements.tags])
+        may_be_role = ((gold.elements == 0) & ~has_arguments[:, None])[..., None] & is_role
+        first = (self.elements.loss(readings[-1], batch.mask, gold.elements, may_be_role) * has_events).mean()
+        copies = len(readings)
+        entities = self.entities.loss(
+            torch.cat(readings), batch.mask.repeat(copies, 1), gold.entities.repeat(copies, 1)
+        )
+        second = (entities * has_mentions.repeat(copies)).mean()
         plain = first + second
         return self.balance(first, second, passes_done) if self.balance else plain, float(plain.detach())
 
@@ -112,11 +118,3 @@ class LatticeNetwork(nn.Module):
         entities = torch.stack([rows, first, last, torch.full_like(rows, UNKNOWN), sorts], 1)[last > first]
         before, (row, start, end) = functional.pad(is_inside.cumsum(1), (1, 0)), batch.words.T[:3]
         return batch._replace(words=torch.cat([batch.words[before[row, start] == before[row, end + 1]], entities]))
-
-
-def _task_loss(tagger: CrfTagger, readings: list[Tensor], mask: Tensor, gold: Gold) -> Tensor:
-    if len(tagger.tags) == 1:
-        return readings[0].new_zeros(())
-    copies = len(readings)
-    losses = tagger.loss(torch.cat(readings), mask.repeat(copies, 1), gold.tags.repeat(copies, 1))
-    return (losses * gold.is_labelled.repeat(copies)).mean()

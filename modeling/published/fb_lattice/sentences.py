@@ -7,7 +7,7 @@ import torch
 from pydantic import BaseModel, Field
 from torch import Tensor
 
-from eventx.document import Document, Layer
+from eventx.document import Document
 from eventx.items import Item, Kind, flatten
 from eventx.tagging import TypedSpan, to_tags
 from modeling.encoding.windows import split_windows
@@ -23,12 +23,9 @@ class Tasks(BaseModel):
     elements: list[str] = Field(description="`event:TYPE` and `argument:ROLE`.")
     entities: list[str]
 
-    def covered_by(self, document: Document) -> tuple[bool, bool]:
-        has_roles = any(label.startswith("argument:") for label in self.elements)
-        return (Layer.ARGUMENTS if has_roles else Layer.EVENTS) in document.layers, Layer.MENTIONS in document.layers
-
 
 class Sentence(NamedTuple):
+    text: str
     window: slice
     characters: Tensor  # [n]
     words: Tensor  # [words, 4]: first character, last character, the word's number, its part of speech
@@ -54,7 +51,9 @@ def read_sentences(text: str, vocabulary: Vocabulary, dictionary: Dictionary) ->
             words = [
                 (start, end - 1, *vocabulary.number_word(own[start:end])) for start, end in dictionary.words_in(own)
             ]
-            yield Sentence(window, vocabulary.number_characters(own), torch.tensor(words, dtype=torch.long).view(-1, 4))
+            yield Sentence(
+                own, window, vocabulary.number_characters(own), torch.tensor(words, dtype=torch.long).view(-1, 4)
+            )
 
 
 def element_spans(document: Document) -> list[TypedSpan]:

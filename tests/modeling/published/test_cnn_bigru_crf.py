@@ -2,11 +2,13 @@ import pytest
 import torch
 from torch.nn.functional import one_hot
 
-from eventx.document import Document
+from eventx.document import Document, Layer
 from eventx.items import flatten
 from eventx.messages import EventXError
 from eventx.schema import load_preset
+from modeling import train_model
 from modeling.layers.padding import mask_of, pad
+from modeling.lineup import Lineup
 from modeling.published.cnn_bigru_crf.passages import PassageDecoder, Reading, Tags, split_passages
 from modeling.published.trigger_types import TriggerTypes
 from tests.corpora import quake
@@ -85,3 +87,14 @@ def test_a_relation_that_is_not_marked_causal_can_be_named(train_small):
     with pytest.raises(EventXError, match="Set “relation” to one of: 引发"):
         train_small("cnn-bigru-crf", [document])
     assert train_small("cnn-bigru-crf", [document], relation="引发").manifest.relation == "引发"
+
+
+def test_beside_another_model_it_links_that_ones_triggers_and_leaves_it_the_other_relations(train_small, tiny_encoder):
+    follows = quake(relations=[{"type": "Follow", "source": "e1", "target": "e2"}])
+    finder = train_model("quick", [follows], settings={"encoder": tiny_encoder, "min_steps": 150})
+    causal = train_small("cnn-bigru-crf", [quake()], min_steps=30, learning_rate=0.02, encoder_learning_rate=0)
+    [found] = Lineup(dict.fromkeys(Layer, finder) | {Layer.RELATIONS: causal}).annotate([quake().text])
+    assert [(own.type, own.source, own.target) for own in found.relations] == [
+        ("Causal", "e4-6", "e9-11"),
+        ("Follow", "e4-6", "e9-11"),
+    ]

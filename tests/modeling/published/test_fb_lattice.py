@@ -4,6 +4,7 @@ import shutil
 import pytest
 import torch
 
+from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.items import flatten
 from eventx.schema import load_preset
@@ -13,7 +14,7 @@ from modeling import load_model
 from modeling.layers.crf import Tagging
 from modeling.layers.padding import pad
 from modeling.published.chinese import Dictionary
-from modeling.published.fb_lattice.decoding import Found, SentenceDecoder
+from modeling.published.fb_lattice.decoding import Found, SentenceDecoder, spans_with_chances
 from modeling.published.fb_lattice.network import UncertaintyWeights
 from modeling.published.fb_lattice.sentences import Batch
 from tests.corpora import SAMPLE, quake
@@ -111,3 +112,30 @@ def test_once_trained_it_needs_no_encoder(train_small, tiny_encoder, tmp_path):
     model.save(tmp_path / "model")
     shutil.rmtree(encoder)
     assert load_model(tmp_path / "model").annotate([GOLD[0].text]) == model.annotate([GOLD[0].text])
+
+
+def test_documents_without_arguments_teach_their_triggers_and_not_that_there_are_no_roles(train_small):
+    fire = Document(
+        id="fire", text="仓库起火。", events=[{"id": "e", "type": "emergency", "trigger": {"start": 2, "end": 4}}]
+    )
+    silent = quake(events=[own.model_copy(update={"arguments": None}) for own in quake().events])
+    model = train_small("fb-lattice", [quake(), fire, *[silent] * 5], min_steps=50, learning_rate=0.03, dropout=0)
+    scores = score([fire, quake()], model.predict([fire, quake()]), SCHEMA)
+    assert (scores["trigger"].f1, scores["argument"].f1) == (100, 100)
+
+
+def test_a_span_has_no_blanks_at_its_ends():
+    found = spans_with_chances(" 地震  ", ["B-x", "I-x", "I-x", "I-x", "B-x"], torch.ones(5), offset=10)
+    assert [own.span for own in found] == [(11, 13, "x")]
+
+
+def test_a_doubtful_span_is_a_runner_up_with_its_links(train_small):
+    model = train_small("fb-lattice", [quake()], min_steps=20, learning_rate=0.03, dropout=0, span_threshold=0)
+    [shown] = model.suggest([quake()])
+    least = min(own.confidence for own in shown.items if not own.is_link)
+    model.manifest.settings = model.manifest.settings.model_copy(update={"span_threshold": least + 1e-4})
+    [wary] = model.suggest([quake()], with_runners_up=True)
+    assert {own.confidence for own in wary.runners_up.spans} == {least}
+    assert wary.runners_up.pending_links
+    parts = [*wary.items, *wary.runners_up.spans, *wary.runners_up.pending_links]
+    assert sorted(own.id for own in parts) == sorted(own.id for own in shown.items)

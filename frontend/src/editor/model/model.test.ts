@@ -21,7 +21,7 @@ fc.configureGlobal({ seed: 1, numRuns: 300 });
 const schema = {
   ...cec,
   roles: cec.roles.map((role) => ({ event_types: [], ...role })),
-  relation_types: cec.relation_types.map((relation) => ({ directed: true, ...relation })),
+  relation_types: cec.relation_types.map((relation) => ({ directed: true, sources: [], targets: [], ...relation })),
 } as Schema;
 
 const place = { id: "m2-4", kind: "mention", type: "Location", start: 2, end: 4 } as const;
