@@ -67,7 +67,8 @@ def score(
 
 def headline_measures(measures: Collection[str]) -> list[str]:
     """One for each layer. Events with no trigger count as records."""
-    return [own for own in (*HEADLINE_MEASURES, *([] if "trigger" in measures else ["record"])) if own in measures]
+    has_triggers = "trigger" in measures or "argument" in measures
+    return [own for own in (*HEADLINE_MEASURES, *([] if has_triggers else ["record"])) if own in measures]
 
 
 def mean_f1(scores: Mapping[str, Score]) -> float:

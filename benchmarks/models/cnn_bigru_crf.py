@@ -30,7 +30,7 @@ def measure(corpus: Corpus, kept: Path) -> Iterator[Figure]:
     for name, settings in ABLATIONS.items():
         yield from _figures(f"{NAME}, {name}", corpus, kept, settings)
     sentences = Corpus(*([*_causal_sentences(part)] for part in (corpus.train, corpus.dev, corpus.test)))
-    yield from _figures(f"{NAME}, only sentences with a pair", sentences, kept / "causal-sentences", {})
+    yield from _figures(f"{NAME}, frozen, causal sentences", sentences, kept / "causal-sentences", FROZEN)
 
 
 def _figures(

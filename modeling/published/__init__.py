@@ -1,1 +1,1 @@
-"""Models from published papers. Each has a package of its own, and docs/published-models.md cites it."""
+"""Models from published papers. Each has a package of its own, and docs/published-models.md describes it."""

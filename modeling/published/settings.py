@@ -88,8 +88,8 @@ class LatticeSettings(Settings):
     variant: Annotated[
         LatticeVariant,
         described(
-            "Each leaves out more: the feedback of entities, then the lattice, then the entity task.",
-            "依次去掉实体反馈、Lattice 机制和实体识别任务。",
+            "feedback is the whole model. The others leave out the feedback, then the lattice, then the entity task.",
+            "feedback 为完整模型，其余依次去掉实体反馈、Lattice 机制和实体识别任务。",
         ),
     ] = "feedback"
     words: Annotated[

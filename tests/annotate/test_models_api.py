@@ -139,7 +139,7 @@ def test_a_model_of_links_never_goes_live_and_serves_on_the_live_models_spans(
     suggestion = Suggestion.objects.get()
     assert (live(project).number, suggestion.lineup) == (2, "2 2 1 2")
     assert {item["kind"] for item in suggestion.items} == {"mention", "event", "argument"}
-    assert call("get", "models/1").json()["headline"][0] == "argument"
+    assert call("get", "models/1").json()["headline"] == ["argument"]
 
 
 def test_a_projects_own_words_carry_over_to_the_next_training(project, call, import_documents, run_jobs):

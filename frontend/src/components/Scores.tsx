@@ -26,8 +26,9 @@ export function ScoreBasis({ version }: { version: Version }) {
   const scored = version.evaluated_on;
   return (
     <small>
-      {scored ? t.model.scoredOn(scored) : t.model.unscored} {!version.finds_spans && `${t.models.version.givenSpans} `}
+      {scored ? t.model.scoredOn(scored) : t.model.unscored}{" "}
       {scored > 0 && version.has_too_few_scored && <strong className="caution">{t.model.tooFew}</strong>}
+      {!version.finds_spans && ` ${t.models.version.givenSpans}`}
     </small>
   );
 }

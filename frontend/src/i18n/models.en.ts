@@ -73,7 +73,7 @@ export const models = {
   },
   history: {
     title: "Progress",
-    score: "Mean F1 on the evaluation set",
+    score: "Mean F1 of a model's layers, on the evaluation set",
     learnedFrom: "Documents learned from",
     corrections: "Corrections in a document",
     seconds: "Active seconds on a document",

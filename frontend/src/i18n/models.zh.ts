@@ -65,7 +65,7 @@ export const models: typeof en = {
   },
   history: {
     title: "进展",
-    score: "评测集上的平均 F1",
+    score: "模型各层在评测集上的平均 F1",
     learnedFrom: "学习的文档数",
     corrections: "每篇的修改次数",
     seconds: "每篇的有效用时（秒）",

@@ -19,6 +19,7 @@ export function VersionList({ project, learning }: ModelsProps) {
   const rows = versions.data?.rows ?? [];
   const measures = [...new Set(rows.flatMap(({ headline }) => headline))];
   const [base, words] = [`/projects/${project.id}/models`, t.models.versions];
+  const serving = [project.live_model?.number, ...Object.values(learning.layers)];
   const tick = (number: number) =>
     setTicked(ticked.includes(number) ? ticked.filter((own) => own !== number) : [...ticked.slice(-1), number]);
   const compare = rows.length > 1 && (
@@ -60,7 +61,7 @@ export function VersionList({ project, learning }: ModelsProps) {
                   <Link className="link" href={`${base}/${version.number}`}>
                     {t.models.named(version.number, version.name)}
                   </Link>{" "}
-                  {version.number === project.live_model?.number && <span className="badge good">{words.live}</span>}
+                  {serving.includes(version.number) && <span className="badge good">{words.live}</span>}
                   {!version.has_weights && <span className="badge">{words.pruned}</span>}
                 </th>
                 <td className="muted">{version.encoder}</td>
