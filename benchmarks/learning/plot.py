@@ -26,6 +26,7 @@ def plot(pools: Mapping[str, Mapping[Strategy, Runs]], file: Path) -> None:
                 )
             axes.axhline(mean_curve(runs[Strategy.RANDOM], cost)[-1][1], color="#64748b", lw=0.8, ls=":")
             axes.set(title=name if cost == COSTS[0] else "", xlabel=cost, ylabel="mean F1")
+            axes.locator_params(axis="x", nbins=4)
             axes.spines[["top", "right"]].set_visible(False)
     rows[0][0].legend(frameon=False, loc="lower right")
     figure.savefig(file, dpi=110)

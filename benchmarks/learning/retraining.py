@@ -42,9 +42,11 @@ def measure(corpus: Corpus, unlabelled: Sequence[Document], baseline: str | None
         grown = fetch_model(project.model_versions.latest("number"))
         fresh = train_model("quick", corpus.train, corpus.dev, schema=SCHEMA)
         scores = [score(corpus.test, model.predict(corpus.test), SCHEMA) for model in (grown, fresh)]
-    seconds = [wait for wait in waits[-TIMED:] if wait]
+    seconds, wins = zip(*waits[-TIMED:], strict=True)
     crf_seconds = _crf_seconds(baseline) if baseline else None
-    yield Figure(f"retraining: of the last {TIMED} models, those that went live", len(seconds))
+    yield Figure(f"retraining: of the last {TIMED} models, those that went live by themselves", sum(wins))
+    if crf_seconds:
+        yield Figure("retraining: seconds to train the feature CRF", crf_seconds)
     yield Figure(
         f"retraining: seconds from Finish to suggestions on the next {NEXT}, median",
         median(seconds),
@@ -58,11 +60,12 @@ def measure(corpus: Corpus, unlabelled: Sequence[Document], baseline: str | None
         yield Figure(f"retraining: {measure} F1 lost", scores[1][measure].f1 - scores[0][measure].f1)
 
 
-def _finish_and_wait(project_id: int, gold: Document, *, is_timed: bool) -> float | None:
-    """None if the new model lost on dev, so that the suggestions stayed."""
+def _finish_and_wait(project_id: int, gold: Document, *, is_timed: bool) -> tuple[float, bool]:
+    """The seconds, and whether the new model won on dev. A timed loser is made live, so that it suggests."""
     from annotate import selectors
     from annotate.jobs.queueing import ACTIVE
     from annotate.models import Project, User
+    from annotate.services.serving import promote, steer
     from annotate.services.work import finish, save_revision
 
     project, user = Project.objects.get(id=project_id), User.objects.get()
@@ -74,11 +77,15 @@ def _finish_and_wait(project_id: int, gold: Document, *, is_timed: bool) -> floa
     began = time.perf_counter()
     finish(document=document, user=user, work_id=None, based_on=1)
     _wait(project.model_versions.filter(number=number, verdict__isnull=False).exists)
-    if not is_timed or not Project.objects.filter(id=project_id, live_model__number=number).exists():
-        return None
+    has_won = Project.objects.filter(id=project_id, live_model__number=number).exists()
+    if not is_timed:
+        return 0, has_won
+    if not has_won:
+        promote(version=project.model_versions.get(number=number))
+        steer(project=project, is_held=False)
     renewed = project.documents.filter(id__in=[own.id for own in head], suggestion__lineup__startswith=f"{number} ")
     _wait(lambda: renewed.count() == NEXT)
-    return time.perf_counter() - began
+    return time.perf_counter() - began, has_won
 
 
 def _wait(is_done: Callable[[], bool]) -> None:

@@ -18,7 +18,7 @@ from modeling.published.settings import CausalSettings
 
 NAME = "cnn-bigru-crf"
 BASELINE = 38.8
-FROZEN: dict[str, object] = {"encoder_learning_rate": 0}
+FROZEN: dict[str, object] = {"encoder_learning_rate": 0, "epochs": 8}
 ABLATIONS = {"frozen": FROZEN, "frozen, one layer": FROZEN | {"stacks": 1}, "frozen, no CNN": FROZEN | {"kernels": 0}}
 
 

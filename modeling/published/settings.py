@@ -74,11 +74,11 @@ class CausalSettings(EncoderSettings):
     ] = Field(0.5, ge=-10, le=10)
     encoder_learning_rate: Annotated[
         Share, described("At its peak, for the encoder. 0 keeps it frozen.", "编码器的峰值学习率，0 表示不微调。")
-    ] = 4e-4
+    ] = 1e-4
     adapter_rank: Annotated[
         int, described("Rank of the change to each of the encoder's matrices.", "编码器各矩阵改动量的秩。")
     ] = Field(16, ge=1, le=256)
-    epochs: Epochs = 8
+    epochs: Epochs = 4
     min_steps: LeastSteps = 200
     learning_rate: LearningRate = 2e-3
     dropout: DropoutShare = 0.3
