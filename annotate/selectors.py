@@ -70,12 +70,18 @@ def to_check(project: Project) -> QuerySet[Document]:
     return for_models(project, Split.TRAIN) | for_models(project, Split.DEV)
 
 
+def in_pages(chosen: QuerySet[Document]) -> Iterator[QuerySet[Document]]:
+    """With no cursor left open: on SQLite, one would stop the caller from writing.
+
+    The ids are read once, since SQLite would sort all of the documents again for each page.
+    """
+    ids = list(chosen.order_by("id").values_list("id", flat=True))
+    for start in range(0, len(ids), PAGE_OF_GOLD):
+        yield Document.objects.filter(id__in=ids[start : start + PAGE_OF_GOLD]).order_by("id")
+
+
 def with_gold(gold_documents: QuerySet[Document]) -> Iterator[Document]:
-    """A page at a time, with no cursor left open: on SQLite, one would stop the caller from writing."""
-    last_id = 0
-    while page := list(gold_documents.filter(id__gt=last_id).select_related("gold").order_by("id")[:PAGE_OF_GOLD]):
-        last_id = page[-1].id
-        yield from page
+    return (row for page in in_pages(gold_documents) for row in page.select_related("gold") if row.gold)
 
 
 def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:

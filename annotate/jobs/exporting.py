@@ -7,6 +7,7 @@ from uuid import uuid4
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
+from annotate import selectors
 from annotate.export_filter import ExportFilter
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.stored_files import scratch_folder, store
@@ -21,7 +22,6 @@ from eventx.schema import Schema
 from eventx.schema_editing import find_label, in_file_names
 
 EXPORTS_KEPT = 3
-DOCUMENTS_PER_STEP = 200
 WRITING = Message("Writing documents", "正在写入文档")
 NO_MATCH = Message("No document fits the filter.", "没有符合筛选条件的文档。")
 
@@ -82,10 +82,8 @@ def _labels(schema: Schema, written: str) -> set[tuple[str, str]]:
 
 
 def _records(documents: QuerySet[Document]) -> Iterator[Record]:
-    """A page at a time, with no cursor left open: on SQLite, one would stop the caller from writing."""
-    rows, last = documents.order_by("id").values_list("id", "name", "text", "gold__items", "gold__layers", "details"), 0
-    while page := list(rows.filter(id__gt=last)[:DOCUMENTS_PER_STEP]):
-        last = page[-1][0]
+    for page in selectors.in_pages(documents):
+        rows = page.values_list("name", "text", "gold__items", "gold__layers", "details")
         yield from (
-            Record(name, text, items or [], layers or [], details) for _, name, text, items, layers, details in page
+            Record(name, text, items or [], layers or [], details) for name, text, items, layers, details in rows
         )
