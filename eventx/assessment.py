@@ -65,7 +65,9 @@ def assess(
 def _side_by_side(right: set[Fact], guessed: set[Fact]) -> Iterator[tuple[Fact, str | None, str | None]]:
     yield from ((fact, fact.label, fact.label) for fact in right & guessed)
     at: dict[Hashable, tuple[list[Fact], list[Fact]]] = defaultdict(lambda: ([], []))
-    for fact in sorted(right ^ guessed, key=lambda fact: (fact.stretches[0], fact.label)):
+    for fact in sorted(
+        right ^ guessed, key=lambda fact: ([*filter(None, fact.stretches)], fact.label, repr(fact.more))
+    ):
         at[fact.stretches, fact.more][fact in guessed].append(fact)
     for missed, wrong in at.values():
         for gold, guess in zip_longest(missed, wrong):
