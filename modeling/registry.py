@@ -13,7 +13,7 @@ from eventx.schema import Schema
 from eventx.schema_inference import infer_schema
 from modeling.interface import Model
 from modeling.manifest import read_manifest
-from modeling.published.settings import CausalSettings, LatticeSettings, MattSettings
+from modeling.published.settings import CausalSettings, LatticeSettings, MattSettings, RecordSettings, TableSettings
 from modeling.settings import HeadSettings, JointSettings, Settings
 
 
@@ -81,6 +81,26 @@ MODELS = {
             "A published model of triggers, mentions and roles in Chinese. Less accurate, but it runs no encoder.",
             "已发表的中文触发词、要素与角色模型。准确率较低，但预测时不需要编码器。",
         ),
+        gives=(Layer.MENTIONS, Layer.EVENTS, Layer.ARGUMENTS),
+    ),
+    "tf-ere": Entry(
+        "modeling.published.tf_ere.model:TableModel",
+        TableSettings,
+        Message(
+            "A published model that fills tables of triggers and their relations. It takes some minutes.",
+            "已发表的填表式模型，识别触发词及其关系。训练需要数分钟。",
+        ),
+        needs=((Layer.EVENTS,), (Layer.RELATIONS,)),
+        gives=(Layer.EVENTS, Layer.RELATIONS),
+    ),
+    "hre": Entry(
+        "modeling.published.hre.model:RecordModel",
+        RecordSettings,
+        Message(
+            "A published model of records whose cells lie all over a document. It wants hundreds of documents.",
+            "已发表的篇章级事件记录模型，论元可分散在全文。需要数百篇文档。",
+        ),
+        needs=((Layer.EVENTS,), (Layer.ARGUMENTS,)),
         gives=(Layer.MENTIONS, Layer.EVENTS, Layer.ARGUMENTS),
     ),
 }

@@ -17,6 +17,13 @@ def described(en: str, zh: str) -> Any:
     return Field(description=en, json_schema_extra={"zh": zh})
 
 
+AdapterRank = Annotated[
+    int,
+    Field(ge=1, le=256),
+    described("Rank of the change to each of the encoder's matrices.", "编码器各矩阵改动量的秩。"),
+]
+
+
 def split_list(typed: object) -> object:
     return re.findall(r"[^\s,，、;；\[\]\ufeff]+", typed) if isinstance(typed, str) else typed
 
@@ -106,9 +113,7 @@ class JointSettings(HeadSettings):
         Literal["base", "small"],
         described("small is for large pools. It changes other defaults.", "small 适合大量文档，会改变其他默认值。"),
     ] = "base"
-    adapter_rank: Annotated[
-        int, described("Rank of the change to each of the encoder's matrices.", "编码器各矩阵改动量的秩。")
-    ] = Field(16, ge=1, le=256)
+    adapter_rank: AdapterRank = 16
     encoder_learning_rate: Annotated[Rate, described("At its peak, for the encoder.", "编码器的峰值学习率。")] = 4e-4
     masking: Annotated[
         Share, described("The share of tokens that are hidden in training.", "训练时遮盖的词元比例。")

@@ -14,6 +14,7 @@ from eventx.messages import Message, Progress
 from modeling.checkpoints import Checkpoint
 
 Batch = TypeVar("Batch")
+MakeOptimizer = Callable[[list[dict[str, Any]]], torch.optim.Optimizer]
 
 TRAINING = Message("Training", "正在训练")
 WARM_UP_SHARE = 0.06
@@ -66,7 +67,7 @@ def fit(
     progress: Progress,
     checkpoint: Checkpoint | None = None,
     dev_f1: Callable[[], float] | None = None,
-    make_optimizer: Callable[[list[dict[str, Any]]], torch.optim.Optimizer] = ADAM_W,
+    make_optimizer: MakeOptimizer = ADAM_W,
 ) -> None:
     """`backpropagate` returns the loss. `learning_rates` gives the peak rate of each part of `network` that learns.
 

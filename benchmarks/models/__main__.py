@@ -1,4 +1,4 @@
-"""The models' accuracy on CEC test, and their cost beside plain transformers: python -m benchmarks.models"""
+"""The models' accuracy, and their cost beside plain transformers: python -m benchmarks.models"""
 
 import argparse
 import os
@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 import torch
 
 from benchmarks.figures import Figure, report
-from benchmarks.models import bigru_matt, cnn_bigru_crf, fb_lattice, joint, quick
+from benchmarks.models import bigru_matt, cnn_bigru_crf, fb_lattice, hre, joint, quick, tf_ere
 from benchmarks.models.corpus import Corpus
 
-PARTS = ("quick", "joint", "small", "bigru-matt", "cnn-bigru-crf", "fb-lattice")
+PARTS = ("quick", "joint", "small", "bigru-matt", "cnn-bigru-crf", "fb-lattice", "tf-ere", "hre")
 
 
 def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
@@ -30,11 +30,20 @@ def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
         yield from cnn_bigru_crf.measure(corpus, models)
     if "fb-lattice" in parts:
         yield from fb_lattice.measure(corpus, models, options.plot)
+    if "tf-ere" in parts:
+        yield from tf_ere.measure(corpus, Corpus.read(options.corpus.with_name("ccks2021"), "causality"), models)
+    if "hre" in parts:
+        yield from hre.measure(Corpus.read(options.corpus.with_name("chfinann"), "chfinann"), corpus, models)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, default="../shared/data/cec", help="holds train, dev and test.jsonl")
+    parser.add_argument(
+        "--corpus",
+        type=Path,
+        default="../shared/data/cec",
+        help="holds train, dev and test.jsonl; ccks2021 and chfinann are beside it",
+    )
     parser.add_argument("--unlabelled", type=Path, default="../shared/data/news", help="text for the small model")
     parser.add_argument("--only", choices=PARTS, action="append", help="measure this part; may be repeated")
     parser.add_argument("--keep", type=Path, help="a folder for the trained models; those already in it are reused")

@@ -23,13 +23,13 @@ ABLATIONS = {"frozen": FROZEN, "frozen, one layer": FROZEN | {"stacks": 1}, "fro
 
 
 def measure(corpus: Corpus, kept: Path) -> Iterator[Figure]:
-    total = sum(len(_pairs(document)) for document in corpus.test)
+    total = sum(len(causal_pairs(document)) for document in corpus.test)
     yield Figure(f"{NAME}: % of causal pairs that CEN-t can express", 100 * sum(map(_expressed, corpus.test)) / total)
     yield Figure(f"{NAME}: the same, within its passages", 100 * _expressed_in_passages(corpus.test) / total)
     yield from _figures(NAME, corpus, kept, {}, BASELINE)
     for name, settings in ABLATIONS.items():
         yield from _figures(f"{NAME}, {name}", corpus, kept, settings)
-    sentences = Corpus(*([*_causal_sentences(part)] for part in (corpus.train, corpus.dev, corpus.test)))
+    sentences = corpus.with_each(lambda part: [*_causal_sentences(part)])
     yield from _figures(f"{NAME}, frozen, causal sentences", sentences, kept / "causal-sentences", FROZEN)
 
 
@@ -46,7 +46,7 @@ def _figures(
     yield Figure(f"{name}: trigger F1", scores["trigger"])
 
 
-def _pairs(document: Document) -> set[Pair]:
+def causal_pairs(document: Document) -> set[Pair]:
     places = {own.id: (own.trigger.start, own.trigger.end) for own in document.events or [] if own.trigger}
     return {(places[own.source], places[own.target]) for own in document.relations or [] if own.type == "Causal"}
 
@@ -54,14 +54,16 @@ def _pairs(document: Document) -> set[Pair]:
 def _causes(documents: Sequence[Document]) -> set[object]:
     effects: dict[tuple[str, Place], set[Place]] = defaultdict(set)
     for document in documents:
-        for cause, effect in _pairs(document):
+        for cause, effect in causal_pairs(document):
             effects[document.id, cause].add(effect)
     return {(cause, frozenset(own)) for cause, own in effects.items()}
 
 
 def _expressed(document: Document) -> int:
     triggers = [(own.trigger.start, own.trigger.end) for own in document.events or [] if own.trigger]
-    return len(_pairs(document).intersection(from_cent(to_cent(len(document.text), triggers, _pairs(document)))[1]))
+    return len(
+        causal_pairs(document).intersection(from_cent(to_cent(len(document.text), triggers, causal_pairs(document)))[1])
+    )
 
 
 def _expressed_in_passages(documents: Sequence[Document]) -> int:
@@ -74,7 +76,7 @@ def _expressed_in_passages(documents: Sequence[Document]) -> int:
 
 def _causal_sentences(documents: Sequence[Document]) -> Iterator[Document]:
     return filter(
-        _pairs, (_excerpt(document, *own) for document in documents for own in split_sentences(document.text))
+        causal_pairs, (_excerpt(document, *own) for document in documents for own in split_sentences(document.text))
     )
 
 

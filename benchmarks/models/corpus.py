@@ -1,8 +1,8 @@
 """A corpus, and what predictions on its test set are worth."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -10,7 +10,7 @@ from eventx.document import Document
 from eventx.effort import edits_per_document
 from eventx.formats.reading import read_documents
 from eventx.items import Item, Kind, flatten
-from eventx.schema import load_preset
+from eventx.schema import Schema, load_preset
 from eventx.scoring import score
 
 SCHEMA = load_preset("cec")
@@ -22,13 +22,18 @@ class Corpus:
     train: list[Document]
     dev: list[Document]
     test: list[Document]
+    schema: Schema = field(default_factory=lambda: SCHEMA)
 
     @classmethod
-    def read(cls, folder: Path) -> Self:
-        return cls(*(read_documents(folder / f"{part}.jsonl") for part in ("train", "dev", "test")))
+    def read(cls, folder: Path, preset: str = "cec") -> Self:
+        train, dev, test = (read_documents(folder / f"{part}.jsonl") for part in ("train", "dev", "test"))
+        return cls(train, dev, test, load_preset(preset))
+
+    def with_each(self, change: Callable[[list[Document]], list[Document]]) -> Self:
+        return replace(self, train=change(self.train), dev=change(self.dev), test=change(self.test))
 
     def f1(self, predicted: list[Document]) -> dict[str, float]:
-        return {measure: figures.f1 for measure, figures in score(self.test, predicted, SCHEMA).items()}
+        return {measure: figures.f1 for measure, figures in score(self.test, predicted, self.schema).items()}
 
     def edits(self, predicted: list[Document]) -> float:
         gold = [causal_and_temporal(document) for document in self.test]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from benchmarks.models.corpus import SCHEMA, Corpus
+from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import timed
 from eventx.scoring import Tally
 from modeling import load_model, train_model
@@ -31,7 +31,7 @@ def run(corpus: Corpus, kept: Path, name: str, **settings: object) -> Run:
                 curve.append((done / total, figures["dev_f1"]))
 
         model, seconds = timed(
-            lambda: train_model(name, corpus.train, corpus.dev, schema=SCHEMA, settings=settings, progress=note)
+            lambda: train_model(name, corpus.train, corpus.dev, schema=corpus.schema, settings=settings, progress=note)
         )
         model.save(folder)
         (folder / RECORD_FILE).write_text(json.dumps({"minutes": seconds / 60, "curve": curve}))

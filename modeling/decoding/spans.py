@@ -31,7 +31,7 @@ def find_spans(
     first, extra = (presence > threshold).nonzero().T
     chances = presence[first, extra].tolist()
     places = [(layout.starts[a], layout.ends[a + n]) for a, n in zip(first.tolist(), extra.tolist(), strict=True)]
-    kept = _without_rivals(places, chances, may_overlap=kind in labels.overlapping_kinds)
+    kept = without_rivals(places, chances, may_overlap=kind in labels.overlapping_kinds)
     logits = scores.types(first[kept], (first + extra)[kept])
     types = calibration.chances(f"{kind} type", logits, is_yes_or_no=may_be_many)
     for index, row, ranking in zip(kept, types.tolist(), logits.argsort(1, descending=True).tolist(), strict=True):
@@ -56,7 +56,7 @@ def best_and_likely(chances: Tensor) -> Tensor:
     return (torch.arange(chances.shape[1]) == chances.argmax(1, keepdim=True)) | (chances > MORE_LIKELY_THAN_NOT)
 
 
-def _without_rivals(places: list[tuple[int, int]], chances: list[float], *, may_overlap: bool) -> list[int]:
+def without_rivals(places: list[tuple[int, int]], chances: list[float], *, may_overlap: bool) -> list[int]:
     """Overlapping spans are mostly rival readings of one, so the likeliest stays. Returns indices in text order."""
     taken: set[int] = set()
     kept: dict[tuple[int, int], int] = {}

@@ -100,3 +100,12 @@ def convert(network: nn.Module, hardware: Hardware, *, passes_gradients: bool = 
         network.to(hardware.device, torch.bfloat16 if hardware.precision == "bf16" else torch.float32)
     except torch.OutOfMemoryError:
         raise EventXError(OUT_OF_MEMORY) from None
+
+
+def mixed_precision(device: torch.device, wanted: Precision | Literal["auto"]) -> torch.autocast:
+    """For training a model's own layers. Matrix products in bf16 take a quarter of the time, where it is native."""
+    if device.type == "cuda":
+        is_native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_native and wanted != "fp32")

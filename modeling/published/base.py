@@ -1,13 +1,14 @@
 """What the published models share: batches of documents in, calibrated suggestions out, and a resumable training."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
 from pydantic import BaseModel
+from torch import nn
 
 from eventx.document import Document, Layer
 from eventx.items import LAYER_OF, Item, Kind, flatten
@@ -19,9 +20,10 @@ from modeling.encoding.windows import in_groups
 from modeling.heads.calibration import Calibration, calibrate
 from modeling.heads.judgements import Judgement
 from modeling.manifest import Manifest, read_manifest_as
+from modeling.published.settings import PublishedSettings
 from modeling.settings import Settings
 from modeling.stored import DEV_CHARACTERS, TUNING, StoredModel, spread
-from modeling.training import repeatable, seeded
+from modeling.training import ADAM_W, Batch, MakeOptimizer, fit, repeatable, seeded
 
 CHARACTERS_AT_ONCE = 8_000
 LEAST_DOUBT = 1e-4
@@ -30,6 +32,7 @@ Given = list[Item] | None  # a document's spans, or None if the model is to find
 
 
 class PublishedManifest(Manifest):
+    settings: PublishedSettings
     label_schema: Schema
     layers: list[Layer]
     calibration: Calibration = Calibration()
@@ -61,6 +64,35 @@ class PublishedModel(StoredModel):
         """A span that it finds with less confidence is only a runner-up."""
         return 0
 
+    def link_threshold(self, type: str) -> float:
+        return 0
+
+    def learning_rates(self) -> dict[nn.Module, float]:
+        return {self.weights["network"]: self.manifest.settings.learning_rate}
+
+    def practise(
+        self,
+        batches: Sequence[Batch],
+        backpropagate: Callable[[Batch], float],
+        dev: Sequence[Document],
+        checkpoint: Checkpoint,
+        progress: Progress,
+        make_optimizer: MakeOptimizer = ADAM_W,
+    ) -> None:
+        settings = self.manifest.settings
+        fit(
+            self.weights,
+            batches,
+            backpropagate,
+            steps=max(settings.min_steps, settings.epochs * len(batches)),
+            learning_rates=self.learning_rates(),
+            seed=settings.seed,
+            progress=progress,
+            checkpoint=checkpoint,
+            dev_f1=self.watch(dev, self.manifest.label_schema),
+            make_optimizer=make_optimizer,
+        )
+
     def suggest(
         self,
         documents: Iterable[Document],
@@ -77,7 +109,12 @@ class PublishedModel(StoredModel):
             ids = {span.id for span in doubtful}
             pending = [own for own in found if own.source in ids or own.target in ids]
             ids.update(link.id for link in pending)
-            runners_up = RunnersUp(spans=doubtful, pending_links=pending) if with_runners_up else RunnersUp()
+            weak = [own for own in found if own.is_link and (own.confidence or 0) < self.link_threshold(own.type)]
+            weak = [link for link in weak if link.id not in ids]
+            ids.update(link.id for link in weak)
+            runners_up = (
+                RunnersUp(spans=doubtful, pending_links=pending, links=weak) if with_runners_up else RunnersUp()
+            )
             yield Suggestions(items=given + [own for own in found if own.id not in ids], runners_up=runners_up)
 
     def tune(self, dev: Sequence[Document], progress: Progress) -> None:
@@ -114,7 +151,7 @@ def training(
 
 def _judge(gold: Document, given: list[Item], found: list[Item]) -> dict[str, Judgement]:
     """A link counts only if both of its ends are right."""
-    right, claims = set(_claims(flatten(gold)).values()), _claims(given + found)
+    right, claims = set(_claims(gold.text, flatten(gold)).values()), _claims(gold.text, given + found)
     fit = [
         item
         for item in found
@@ -126,8 +163,11 @@ def _judge(gold: Document, given: list[Item], found: list[Item]) -> dict[str, Ju
     }
 
 
-def _claims(items: list[Item]) -> dict[str, Hashable]:
+def _claims(text: str, items: list[Item]) -> dict[str, Hashable]:
+    """Where no event has a trigger, a mention stands for its words, wherever they recur."""
     spans: dict[str | None, Hashable] = {item.id: (item.kind, item.type, item.start, item.end) for item in items}
+    if {item.start for item in items if item.kind == "event"} == {None}:
+        spans |= {item.id: text[item.start : item.end] for item in items if item.kind == "mention"}
     return {item.id: (spans[item.id], spans.get(item.source), spans.get(item.target)) for item in items}
 
 

@@ -1,10 +1,10 @@
 """What can be set about the published models. Where a paper gives a value, that is the default."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveInt, field_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
-from modeling.settings import EncoderSettings, Rate, Settings, Share, described, split_list
+from modeling.settings import AdapterRank, EncoderSettings, Rate, Settings, Share, described, split_list
 
 Epochs = Annotated[PositiveInt, described("Passes over the documents.", "训练轮数。")]
 LeastSteps = Annotated[
@@ -13,6 +13,12 @@ LeastSteps = Annotated[
 ]
 LearningRate = Annotated[Rate, described("At its peak.", "峰值学习率。")]
 DropoutShare = Annotated[Share, described("The share of values dropped in training.", "训练时的丢弃率。")]
+EncoderRate = Annotated[
+    Share, described("At its peak, for the encoder. 0 keeps it frozen.", "编码器的峰值学习率，0 表示不微调。")
+]
+SpanThreshold = Annotated[
+    Share, described("The least confidence at which a span is suggested.", "建议一个片段所需的最低置信度。")
+]
 Width = Annotated[int, Field(ge=1, le=2048)]
 WidthOrNone = Annotated[int, Field(ge=0, le=2048)]
 
@@ -72,12 +78,8 @@ class CausalSettings(EncoderSettings):
             "预测时加到 C、E 标签得分上的值，越大因果对越多。",
         ),
     ] = Field(0.5, ge=-10, le=10)
-    encoder_learning_rate: Annotated[
-        Share, described("At its peak, for the encoder. 0 keeps it frozen.", "编码器的峰值学习率，0 表示不微调。")
-    ] = 1e-4
-    adapter_rank: Annotated[
-        int, described("Rank of the change to each of the encoder's matrices.", "编码器各矩阵改动量的秩。")
-    ] = Field(16, ge=1, le=256)
+    encoder_learning_rate: EncoderRate = 1e-4
+    adapter_rank: AdapterRank = 16
     epochs: Epochs = 4
     min_steps: LeastSteps = 200
     learning_rate: LearningRate = 2e-3
@@ -110,11 +112,78 @@ class LatticeSettings(Settings):
     min_steps: LeastSteps = 200
     learning_rate: LearningRate = 6e-3
     dropout: DropoutShare = 0.45
-    span_threshold: Annotated[
-        Share, described("The least confidence at which a span is suggested.", "建议一个片段所需的最低置信度。")
-    ] = 0.3
+    span_threshold: SpanThreshold = 0.3
 
     @field_validator("words", mode="before")
     @classmethod
     def _as_typed(cls, words: object) -> object:
         return split_list(words)
+
+
+class TableSettings(EncoderSettings):
+    recurrence: Annotated[
+        Literal["flash-sru", "sru++", "lstm", "gru"],
+        described("lstm and gru need no compiler.", "循环单元。lstm 和 gru 不需要编译器。"),
+    ] = "flash-sru"
+    rounds: Annotated[int, described("Of learning the table's features.", "学习表格特征的轮数。")] = Field(
+        2, ge=1, le=5
+    )
+    width: Annotated[int, described("Of the two stacks' states.", "两个循环网络的输出宽度。")] = Field(
+        256, ge=16, le=2048, multiple_of=16
+    )
+    attention_width: Annotated[int, described("Within SRU++.", "SRU++ 内部注意力的宽度。")] = Field(
+        512, ge=16, le=2048, multiple_of=16
+    )
+    window_tokens: Annotated[
+        int, described("Windows overlap by half, and a pair lies within one.", "窗口相互重叠一半，事件对不跨越窗口。")
+    ] = Field(128, ge=8, le=512)
+    encoder_learning_rate: EncoderRate = 0
+    adapter_rank: AdapterRank = 16
+    epochs: Epochs = 8
+    min_steps: LeastSteps = 200
+    learning_rate: LearningRate = 1.5e-3
+    dropout: DropoutShare = 0.2
+    span_threshold: SpanThreshold = 0.3
+    link_threshold: Annotated[
+        Share | None,
+        described(
+            "The least confidence at which a link is suggested. Unless set, dev decides for each type.",
+            "建议一条连线所需的最低置信度。不填则按类型由开发集决定。",
+        ),
+    ] = None
+
+
+RECORD_SIZES: dict[str, dict[str, Any]] = {
+    "small": {"width": 128, "n_layers": 2, "learning_rate": 2e-3},
+    "base": {"width": 768, "n_layers": 4, "learning_rate": 2e-4},
+}
+
+
+class RecordSettings(EncoderSettings):
+    size: Annotated[
+        Literal["small", "base"],
+        described(
+            "base is the paper's, and wants a GPU. It changes other defaults.",
+            "base 为论文的规模，需要 GPU，会改变其他默认值。",
+        ),
+    ] = "small"
+    width: Annotated[int, described("Of a character's vector.", "字向量的宽度。")] = Field(
+        ge=32, le=2048, multiple_of=32
+    )
+    n_layers: Annotated[int, described("Of each of the three encoders.", "三个编码器各自的层数。")] = Field(ge=1, le=12)
+    without: Annotated[
+        Literal["nothing", "memory", "gate", "query", "query-in-characters"],
+        described("A part to leave out, as in the paper's ablations.", "去掉的模块，对应论文的消融实验。"),
+    ] = "nothing"
+    epochs: Epochs = 12
+    min_steps: LeastSteps = 200
+    learning_rate: LearningRate
+    dropout: DropoutShare = 0.1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return {"depths": (0.2, 0.5)} | RECORD_SIZES["base" if values.get("size") == "base" else "small"] | values
+
+
+PublishedSettings = MattSettings | CausalSettings | LatticeSettings | TableSettings | RecordSettings

@@ -24,7 +24,7 @@ from modeling.published.bigru_matt.network import MattNetwork
 from modeling.published.bigru_matt.sentences import Batch, Sentence, SentenceReader
 from modeling.published.chinese import parts_of_speech
 from modeling.published.settings import MattSettings
-from modeling.training import descend, fit, one_thread
+from modeling.training import descend, one_thread
 
 ADADELTA = partial(torch.optim.Adadelta, rho=0.95, foreach=True)
 NO_ARGUMENTS = Message(
@@ -78,18 +78,11 @@ class MattModel(PublishedModel):
             if not any(sentence.roles.any() for sentence in sentences):
                 raise NothingToLearnError(NO_ARGUMENTS)
             batches = training_batches(sentences, _length, _triggers, settings.batch_size, settings.seed)
-            fit(
-                model.weights,
-                batches,
-                lambda batch: descend(model.network.loss(Batch.of(batch, model.reader.allowed_links))),
-                steps=max(settings.min_steps, settings.epochs * len(batches)),
-                learning_rates={model.network: settings.learning_rate},
-                seed=settings.seed,
-                progress=progress,
-                checkpoint=checkpoint,
-                dev_f1=model.watch(dev, schema),
-                make_optimizer=ADADELTA,
-            )
+
+            def backpropagate(batch: list[Sentence]) -> float:
+                return descend(model.network.loss(Batch.of(batch, model.reader.allowed_links)))
+
+            model.practise(batches, backpropagate, dev, checkpoint, progress, ADADELTA)
         model.tune(dev, progress)
         return model
 

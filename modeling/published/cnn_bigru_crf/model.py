@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple, Self
 
 from torch import Tensor, nn
@@ -11,28 +10,25 @@ from eventx.document import Document, Layer
 from eventx.items import Item, flatten
 from eventx.messages import Message, Progress
 from eventx.schema import Schema
-from modeling.encoding.frozen import FrozenEncoder
-from modeling.encoding.teaching import CachedGold, GoldWithGradients
-from modeling.encoding.tuned import Pedigree, TunedEncoder
 from modeling.encoding.windows import in_groups
 from modeling.interface import NothingToLearnError
 from modeling.layers.padding import mask_of, pad
-from modeling.published.base import Given, PublishedManifest, PublishedModel, training
+from modeling.published.base import Given
 from modeling.published.batching import run_in_batches
 from modeling.published.cnn_bigru_crf.network import OneStack, TwoStacks
 from modeling.published.cnn_bigru_crf.passages import Passage, PassageDecoder, Reading, Tags, split_passages
+from modeling.published.relations import relations_between_triggers
 from modeling.published.settings import CausalSettings
 from modeling.published.trigger_types import TriggerTypes
-from modeling.training import descend, fit, one_thread
+from modeling.published.tunable import TunableManifest, TunableModel, read_gold
+from modeling.training import one_thread
 
 LAYERS = [Layer.EVENTS, Layer.RELATIONS]
 TOKENS_IN_A_STEP = 600
 
 
-class CausalManifest(PublishedManifest):
+class CausalManifest(TunableManifest):
     settings: CausalSettings
-    input_width: int
-    pedigree: Pedigree | None
     relation: str
     trigger_types: TriggerTypes
 
@@ -42,19 +38,18 @@ class Unread(NamedTuple):
     letter_bonus: Tensor
 
 
-class CausalModel(PublishedModel):
+class CausalModel(TunableModel):
     manifest_class = CausalManifest
     manifest: CausalManifest
 
     def __init__(self, manifest: CausalManifest) -> None:
-        self.manifest, settings = manifest, manifest.settings
+        super().__init__(manifest)
         self.decoder = PassageDecoder(manifest.label_schema, manifest.relation, manifest.trigger_types)
-        self.network = (TwoStacks if settings.stacks == 2 else OneStack)(manifest.input_width, settings).eval()
-        self.weights = nn.ModuleDict({"network": self.network})
-        self._encoder: FrozenEncoder | TunedEncoder = FrozenEncoder(settings)
-        if manifest.pedigree:
-            self._encoder = TunedEncoder(settings, manifest.pedigree, settings.adapter_rank)
-            self.weights["adapters"] = self._encoder.adapters
+
+    def build_network(self) -> nn.Module:
+        settings = self.manifest.settings
+        self.network = (TwoStacks if settings.stacks == 2 else OneStack)(self.manifest.input_width, settings).eval()
+        return self.network
 
     @classmethod
     def learn(
@@ -67,7 +62,7 @@ class CausalModel(PublishedModel):
     ) -> Self:
         gold = [document for document in train if set(LAYERS) <= set(document.layers)]
         relation = _relation_to_learn(gold, schema, settings.relation)
-        source = (GoldWithGradients if settings.encoder_learning_rate else CachedGold)(gold, settings, progress)
+        source = read_gold(gold, settings, progress)
         lessons = [_lesson(*own, relation, settings) for own in zip(gold, source.offsets, strict=True)]
         manifest = CausalManifest(
             model="cnn-bigru-crf",
@@ -84,32 +79,14 @@ class CausalModel(PublishedModel):
             in_groups(filter(lessons.__getitem__, numbers), lambda own: len(source.offsets[own]), TOKENS_IN_A_STEP)
         )
 
-        def backpropagate(step: list[int]) -> float:
-            model.weights.zero_grad()  # of a try that ran out of memory
-            read = zip(step, source.read(step), strict=True)
+        def loss(model: CausalModel, read: dict[int, Tensor]) -> Tensor:
             states, tags = zip(
-                *((own[window], tags) for number, own in read for window, tags in lessons[number]), strict=True
+                *((own[window], tags) for number, own in read.items() for window, tags in lessons[number]), strict=True
             )
             padded = Tags(*map(pad, zip(*tags, strict=True)))
-            return descend(model.network.loss(pad(states), mask_of(states), padded).mean())
+            return model.network.loss(pad(states), mask_of(states), padded).mean()
 
-        with training(settings, schema, gold, source.pedigree) as checkpoint:
-            model = cls(manifest)
-            rates = {"network": settings.learning_rate, "adapters": settings.encoder_learning_rate}
-            with source.teaching(model._encoder):
-                fit(
-                    model.weights,
-                    steps,
-                    lambda step: source.within_memory(partial(backpropagate, step)),
-                    steps=max(settings.min_steps, settings.epochs * len(steps)),
-                    learning_rates={part: rates[name] for name, part in model.weights.items()},
-                    seed=settings.seed,
-                    progress=progress,
-                    checkpoint=checkpoint,
-                    dev_f1=model.watch(dev, schema),
-                )
-        model.tune(dev, progress)
-        return model
+        return cls.taught(manifest, gold, dev, source, steps, loss, progress)
 
     @property
     def only_relation(self) -> str:
@@ -117,7 +94,7 @@ class CausalModel(PublishedModel):
 
     def find(self, texts: Sequence[str], given: Sequence[Given], progress: Progress) -> list[list[Item]]:
         passages, unread, settings = list[tuple[int, Passage]](), [], self.manifest.settings
-        for number, encoded in enumerate(self._encoder.encode(texts, progress)):
+        for number, encoded in enumerate(self.encoder.encode(texts, progress)):
             spans = given[number]
             for passage in split_passages(texts[number], encoded.offsets, spans or [], settings.passage_tokens):
                 bonus = passage.letter_bonus(settings.leaning, is_given=spans is not None)
@@ -147,11 +124,7 @@ def _lesson(document: Document, offsets: Tensor, relation: str, settings: Causal
 
 
 def _relation_to_learn(gold: Sequence[Document], schema: Schema, wanted: str | None) -> str:
-    seen = set()
-    for document in gold:
-        triggers = {event.id for event in document.events or [] if event.trigger}
-        seen |= {own.type for own in document.relations or [] if {own.source, own.target} <= triggers}
-    usable = [own for own in schema.relation_types if own.id in seen and own.directed]
+    usable = [own for own in relations_between_triggers(gold, schema) if own.directed]
     for own in usable:
         if wanted in (own.id, own.file_name, own.name.en, own.name.zh) if wanted else own.group == "causal":
             return own.id

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from modeling.layers.crf import CrfTagger, continues_its_own
+from modeling.layers.depths import MeanOfDepths
 from modeling.layers.dropout import Dropout
 from modeling.layers.recurrent import Bidirectional
 from modeling.published.cnn_bigru_crf.passages import BOUNDARIES, LETTERS, Reading, Tags
@@ -45,24 +46,16 @@ class Stack(nn.Module):
         return fused
 
 
-class Tokens(nn.Module):
-    def __init__(self, settings: CausalSettings) -> None:
-        super().__init__()
-        self.depths, self.dropout = len(settings.depths), Dropout(settings.dropout)
-
-    def forward(self, states: Tensor) -> Tensor:
-        """The mean of the encoder's layers that are read."""
-        tokens: Tensor = self.dropout(states.unflatten(-1, (self.depths, -1)).mean(-2, dtype=torch.float32))
-        return tokens
-
-
 class TwoStacks(nn.Module):
     """The second reads the first's letters: the gold ones in training."""
 
     def __init__(self, input_width: int, settings: CausalSettings) -> None:
         super().__init__()
         width = input_width // len(settings.depths)
-        self.tokens, self.letter_vectors = Tokens(settings), nn.Embedding(len(LETTERS), LETTER_WIDTH)
+        self.tokens, self.letter_vectors = (
+            MeanOfDepths(len(settings.depths), settings.dropout),
+            nn.Embedding(len(LETTERS), LETTER_WIDTH),
+        )
         self.upper, self.lower = Stack(width, settings), Stack(width + LETTER_WIDTH, settings)
         self.letters = CrfTagger(2 * settings.gru_width, LETTERS)
         self.boundaries = CrfTagger(2 * settings.gru_width, BOUNDARIES)
@@ -88,7 +81,10 @@ class OneStack(nn.Module):
 
     def __init__(self, input_width: int, settings: CausalSettings) -> None:
         super().__init__()
-        self.tokens, self.stack = Tokens(settings), Stack(input_width // len(settings.depths), settings)
+        self.tokens, self.stack = (
+            MeanOfDepths(len(settings.depths), settings.dropout),
+            Stack(input_width // len(settings.depths), settings),
+        )
         tags = ["".join(pair) for pair in product(LETTERS, BOUNDARIES)]
         self.tagger = CrfTagger(2 * settings.gru_width, tags, lambda before, tag: continues_its_own(before[1], tag[1]))
 

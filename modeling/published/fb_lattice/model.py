@@ -31,7 +31,7 @@ from modeling.published.fb_lattice.sentences import (
 from modeling.published.fb_lattice.vocabulary import Vocabulary, start_vocabulary
 from modeling.published.settings import LatticeSettings
 from modeling.stored import spread
-from modeling.training import descend, fit, one_thread
+from modeling.training import descend, one_thread
 
 WATCHED_CHARACTERS = 12_000
 
@@ -118,17 +118,7 @@ class LatticeModel(PublishedModel):
                 descend(loss)
                 return plain
 
-            fit(
-                model.weights,
-                batches,
-                backpropagate,
-                steps=max(settings.min_steps, settings.epochs * len(batches)),
-                learning_rates={model.network: settings.learning_rate},
-                seed=settings.seed,
-                progress=progress,
-                checkpoint=checkpoint,
-                dev_f1=model.watch(dev, schema),
-            )
+            model.practise(batches, backpropagate, dev, checkpoint, progress)
         model.tune(dev, progress)
         return model
 

@@ -6,6 +6,8 @@ SMALL = {
     "bigru-matt": {"gru_width": 24, "token_width": 32, "feature_width": 8},
     "cnn-bigru-crf": {"gru_width": 24, "passage_tokens": 60},
     "fb-lattice": {"embedding_width": 32, "lstm_width": 24},
+    "tf-ere": {"width": 32, "attention_width": 16, "window_tokens": 64},
+    "hre": {"width": 32, "n_layers": 1},
 }
 
 

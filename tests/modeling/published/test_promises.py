@@ -22,8 +22,16 @@ THOROUGH = {
     "bigru-matt": {"min_steps": 120},
     "cnn-bigru-crf": {"min_steps": 70, "learning_rate": 0.02},
     "fb-lattice": {"min_steps": 70, "learning_rate": 0.03},
+    "tf-ere": {"min_steps": 100, "learning_rate": 0.02},
+    "hre": {"min_steps": 200, "learning_rate": 0.01},
 }
-LEARNED = {"bigru-matt": ["argument"], "cnn-bigru-crf": ["trigger", "causal"], "fb-lattice": ["trigger", "mention"]}
+LEARNED = {
+    "bigru-matt": ["argument"],
+    "cnn-bigru-crf": ["trigger", "causal"],
+    "fb-lattice": ["trigger", "mention"],
+    "tf-ere": ["trigger", "causal"],
+    "hre": ["trigger"],
+}
 ODD_TEXTS = ["震", "", " \n", "\u200b", "Firemen  came 😀", "地震" * 300]
 
 
@@ -110,8 +118,10 @@ def test_a_saved_model_is_json_and_safetensors_and_predicts_the_same(model, tmp_
 def test_dev_documents_make_an_overconfident_model_less_sure(model, tmp_path):
     model.save(tmp_path)
     calibrated = load_model(tmp_path)
-    calibrated.tune(REPORTS[2:8], lambda *_: None)
-    before, after = (sum(filter(None, chances(predict(own, REPORTS[2:8])).values())) for own in (model, calibrated))
+    denied = [own.model_copy(update={"mentions": [], "events": [], "relations": []}) for own in GOLD]
+    dev = denied if model.finds_spans else REPORTS[2:8]
+    calibrated.tune(dev, lambda *_: None)
+    before, after = (sum(filter(None, chances(predict(own, dev)).values())) for own in (model, calibrated))
     assert after < before
 
 
