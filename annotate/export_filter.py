@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotate import selectors
 from annotate.models import Document, Project
+from annotate.search import finished_by, has_text
 from eventx.splits import Split
 
 
@@ -25,7 +26,8 @@ class ExportFilter(BaseModel):
         found = selectors.documents(project) if self.with_unlabelled else selectors.gold(project)
         wanted = {
             "split": self.split,
-            "gold__annotator__username": self.annotator,
             "gold__finished_at__date__gte": self.since,
         }
-        return found.filter(selectors.matches(self.search), **{key: value for key, value in wanted.items() if value})
+        if self.annotator:
+            found = found.filter(finished_by(project, self.annotator))
+        return found.filter(has_text(self.search), **{key: value for key, value in wanted.items() if value})

@@ -6,8 +6,7 @@ from statistics import mean
 
 from django.db.models import Max
 
-from annotate import selectors
-from annotate.models import Project
+from annotate.models import Project, Work
 from eventx.splits import Split
 
 MOST_POINTS = 100
@@ -43,8 +42,8 @@ def scores(project: Project) -> list[ScorePoint]:
 
 def effort(project: Project) -> list[EffortPoint]:
     """The evaluation set is apart, since it shows what a document costs with no suggestions."""
-    by_people = selectors.gold(project).filter(gold__annotator__isnull=False).order_by("gold__finished_at")
-    rows = list(by_people.values_list("split", "gold__corrections", "gold__active_seconds"))
+    by_people = project.works.filter(kind=Work.Kind.OWN, annotator__isnull=False, finished_at__isnull=False)
+    rows = list(by_people.order_by("finished_at").values_list("document__split", "corrections", "active_seconds"))
     width, points = 1 + len(rows) // MOST_POINTS, []
     for start in range(0, len(rows), width):
         stretch = sorted((split == Split.EVALUATION, *costs) for split, *costs in rows[start : start + width])

@@ -1,15 +1,14 @@
-"""Reads: who may see what, and what counts as gold."""
+"""Reads: a person's projects, and a project's documents."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from annotate.errors import ForbiddenError
-from annotate.models import Claim, Comment, Document, Project, Role, Suggestion, User, Work
+from annotate.models import Document, Hold, Project, Role, Stage, Suggestion, User
 from eventx import document as values
-from eventx.messages import Message
 from eventx.relabelling import conform
 from eventx.splits import Split
 from eventx.suggestions import Suggestions
@@ -18,8 +17,10 @@ from modeling.selection import Strategy
 PAGE_OF_GOLD = 200
 
 
-def projects_of(user: User) -> QuerySet[Project]:
-    return Project.objects.all() if user.is_superuser else Project.objects.filter(memberships__user=user)
+def projects_of(user: User, *, deleted: bool = False) -> QuerySet[Project]:
+    projects = Project.objects.filter(deleted_at__isnull=not deleted)
+    roles = [Role.MANAGER] if deleted else Role.values
+    return projects if user.is_superuser else projects.filter(memberships__user=user, memberships__role__in=roles)
 
 
 def role_in(project: Project, user: User) -> str | None:
@@ -28,36 +29,31 @@ def role_in(project: Project, user: User) -> str | None:
     return project.memberships.filter(user=user).values_list("role", flat=True).first()
 
 
+def published(project: Project) -> QuerySet[Document]:
+    """The archived ones too."""
+    return project.documents.exclude(batch__in=project.batches.filter(is_published=False))
+
+
 def documents(project: Project) -> QuerySet[Document]:
-    return project.documents.filter(batch__is_published=True)
-
-
-def documents_listed_for(project: Project, user: User) -> QuerySet[Document]:
-    listed = documents(project)
-    return (
-        listed
-        if role_in(project, user) == Role.MANAGER
-        else listed.filter(
-            Q(id__in=user.works.values("document")) | Q(id__in=Comment.objects.filter(author=user).values("document"))
-        )
-    )
+    return published(project).filter(stage__in=(Stage.UNFINISHED, Stage.REVIEW, Stage.GOLD))
 
 
 def gold(project: Project) -> QuerySet[Document]:
-    return documents(project).filter(gold__isnull=False)
+    """`services.gold` decides which they are."""
+    return published(project).filter(stage=Stage.GOLD)
 
 
 def unfinished(project: Project) -> QuerySet[Document]:
-    return documents(project).filter(gold__isnull=True)
+    return published(project).filter(stage=Stage.UNFINISHED)
 
 
 def open_to_suggestions(project: Project) -> QuerySet[Document]:
     """Models learn only from gold, so no model has been trained on any of these."""
-    return unfinished(project).exclude(split=Split.EVALUATION)
+    return unfinished(project).filter(was_gold=False).exclude(split=Split.EVALUATION)
 
 
 def is_open_to_suggestions(document: Document) -> bool:
-    return not document.gold_id and document.split != Split.EVALUATION
+    return document.stage == Stage.UNFINISHED and not document.was_gold and document.split != Split.EVALUATION
 
 
 def for_models(project: Project, split: Split) -> QuerySet[Document]:
@@ -89,17 +85,13 @@ def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:
 
 
 def is_claimed() -> Q:
-    return Q(claim_ends_at__gt=timezone.now())
+    return Q(free_at__gt=timezone.now())
 
 
 def in_hand(project: Project) -> QuerySet[Document]:
     """Those that people have open or loaded ahead, and that a model may read."""
-    held = open_to_suggestions(project).filter(is_claimed()).exclude(claim=Claim.ASSIGNED, touched_at=None)
-    return held.order_by("-claim_ends_at")
-
-
-def matches(search: str) -> Q:
-    return Q(name__icontains=search) | Q(text__icontains=search) if search else Q()
+    claims = project.claims.filter(ends_at__gt=timezone.now()).exclude(hold=Hold.ASSIGNED, touched_at=None)
+    return open_to_suggestions(project).filter(id__in=claims.values("document")).order_by("-free_at")
 
 
 def in_queue_order(project: Project, waiting: QuerySet[Document]) -> QuerySet[Document]:
@@ -121,40 +113,21 @@ def in_random_order(waiting: QuerySet[Document]) -> QuerySet[Document]:
 class Counts:
     documents: int
     gold: int
+    unfinished: int
+    review: int
+    archived: int
     evaluation_gold: int
     suggested: int
 
 
 def counts(project: Project) -> Counts:
-    is_gold = Q(gold__isnull=False)
-    totals = documents(project).aggregate(
-        all=Count("id"),
-        finished=Count("id", filter=is_gold),
-        evaluation=Count("id", filter=is_gold & Q(split=Split.EVALUATION)),
+    stages = Counter(dict(published(project).values_list("stage").annotate(Count("id"))))
+    return Counts(
+        documents=stages.total() - stages[Stage.ARCHIVED],
+        **{stage: stages[stage] for stage in Stage.values},
+        evaluation_gold=gold(project).filter(split=Split.EVALUATION).count(),
+        suggested=project.documents.filter(stage=Stage.UNFINISHED, uncertainty__gte=0).count(),
     )
-    suggested = project.documents.filter(gold__isnull=True, uncertainty__gte=0).count()
-    return Counts(totals["all"], totals["finished"], totals["evaluation"], suggested)
-
-
-def claimant(document: Document) -> User | None:
-    return document.claimed_by if document.claim_ends_at and document.claim_ends_at > timezone.now() else None
-
-
-def other_claimant(document: Document, user: User) -> User | None:
-    return None if document.claimed_by_id == user.id else claimant(document)
-
-
-def work_to_open(document: Document, user: User, *, own: bool = False) -> Work | None:
-    """A manager gets the gold if there is any, unless they ask for their `own` work. Anyone else gets their own."""
-    is_manager = role_in(document.project, user) == Role.MANAGER
-    if is_manager and document.gold and not own:
-        return document.gold
-    work = document.works.filter(annotator=user).first()
-    if not work and not is_manager and document.gold_id:
-        raise ForbiddenError(Message("Someone else has finished this document.", "这篇文档已由他人完成。"))
-    if not work and not is_manager and other_claimant(document, user):
-        raise ForbiddenError(Message("Someone else is working on this document.", "这篇文档正由他人标注。"))
-    return work
 
 
 def suggestions_for(document: Document) -> Suggestions | None:

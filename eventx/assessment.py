@@ -52,7 +52,7 @@ def assess(
     errors = []
     for wanted, found in zip(gold, predicted, strict=True):
         for measure, facts in facts_to_compare(wanted, found, schema).items():
-            for fact, right, guess in _side_by_side(*facts) if measure in confusions else ():
+            for fact, right, guess in side_by_side(*facts) if measure in confusions else ():
                 confusions[measure][right, guess] += 1
                 if right != guess:
                     quotes = [quote(wanted.text, *stretch) for stretch in fact.stretches if stretch]
@@ -62,7 +62,7 @@ def assess(
     return Assessment(scores=scores, breakdowns=[_breakdown(*own) for own in confusions.items()], errors=errors)
 
 
-def _side_by_side(right: set[Fact], guessed: set[Fact]) -> Iterator[tuple[Fact, str | None, str | None]]:
+def side_by_side(right: set[Fact], guessed: set[Fact]) -> Iterator[tuple[Fact, str | None, str | None]]:
     yield from ((fact, fact.label, fact.label) for fact in right & guessed)
     at: dict[Hashable, tuple[list[Fact], list[Fact]]] = defaultdict(lambda: ([], []))
     for fact in sorted(

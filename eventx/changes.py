@@ -26,3 +26,12 @@ class Annotation:
         kept = {item.id: item for item in self.items if removed.isdisjoint((item.id, item.source, item.target))}
         kept.update((item.id, item) for item in change.put)
         return Annotation(list(kept.values()), self.rejected.difference(change.restore).union(change.reject))
+
+    def change_to(self, other: "Annotation") -> Change:
+        own, kept = {item.id: item for item in self.items}, {item.id for item in other.items}
+        return Change(
+            put=[item for item in other.items if own.get(item.id) != item],
+            remove=[id for id in own if id not in kept],
+            reject=sorted(other.rejected - self.rejected),
+            restore=sorted(self.rejected - other.rejected),
+        )

@@ -14,10 +14,11 @@ from types import FrameType
 
 from celery import signals
 from celery.exceptions import SecurityWarning
-from django.db import DatabaseError, close_old_connections
+from django.db import DatabaseError, close_old_connections, connection
 
 from annotate import tasks  # noqa: F401 (registers the task)
 from annotate.jobs.attempt import worker_name
+from annotate.jobs.purging import purge_deleted
 from annotate.jobs.queueing import ACTIVE, release, revive
 from annotate.models import Job
 from eventx_site.celery import app, discard_delivered_messages
@@ -26,12 +27,15 @@ logger = logging.getLogger(__name__)
 
 REVIVE_SECONDS = 5
 RESTART_SECONDS = 1
+PURGE_SECONDS = 3600
 LOOK_EVERY_SECONDS = 0.5
 LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its share of a busy core
 
 
 def run_worker(queues: Sequence[str], *, ends_with_input: bool) -> None:
     threading.Thread(target=_revive_forever, daemon=True).start()
+    if Job.Queue.FILES in queues:
+        threading.Thread(target=_purge_forever, daemon=True).start()
     if ends_with_input:
         threading.Thread(target=_exit_when_input_closes, daemon=True).start()
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
@@ -133,6 +137,16 @@ def _revive_forever() -> None:
         except Exception:
             logger.exception("Waiting jobs could not be checked")
         time.sleep(REVIVE_SECONDS)
+
+
+def _purge_forever() -> None:
+    while True:
+        try:
+            purge_deleted()
+        except Exception:
+            logger.exception("A deleted project could not be erased yet")
+        connection.close()
+        time.sleep(PURGE_SECONDS)
 
 
 def _exit_when_input_closes() -> None:

@@ -1,5 +1,6 @@
 """Sign-in and membership, which every view inherits."""
 
+from collections.abc import Collection
 from typing import Any, cast
 
 from django.shortcuts import get_object_or_404
@@ -9,7 +10,14 @@ from rest_framework.request import Request
 from annotate import selectors
 from annotate.errors import ForbiddenError
 from annotate.models import Document, Project, Role, User
+from annotate.models.projects import REVIEWING_ROLES
+from annotate.services import audit
 from eventx.messages import Message
+
+ONLY_MANAGERS = Message("Only the project's managers can do this.", "只有项目管理员可以执行此操作。")
+ONLY_REVIEWERS = Message(
+    "Only the project's reviewers and managers can do this.", "只有审核员和项目管理员可以执行此操作。"
+)
 
 
 class SignedInView(views.APIView):
@@ -21,6 +29,7 @@ class SignedInView(views.APIView):
 class MemberView(SignedInView):
     """To anyone else, the project does not exist."""
 
+    roles: Collection[str] = Role.values
     project: Project
     role: str | None
 
@@ -28,20 +37,24 @@ class MemberView(SignedInView):
         super().initial(request, *args, **kwargs)
         self.project = get_object_or_404(selectors.projects_of(self.user), id=kwargs["project_id"])
         self.role = selectors.role_in(self.project, self.user)
+        if self.role not in self.roles:
+            raise ForbiddenError(ONLY_REVIEWERS if Role.REVIEWER in self.roles else ONLY_MANAGERS)
 
+    def record(self, en: str, zh: str) -> None:
+        audit.record(self.project, self.user, Message(en, zh))
 
-class DocumentMemberView(MemberView):
     def document(self) -> Document:
-        return get_object_or_404(selectors.documents(self.project), id=self.kwargs["document_id"])
+        return get_object_or_404(selectors.published(self.project), id=self.kwargs["document_id"])
+
+
+class ReviewerView(MemberView):
+    roles = REVIEWING_ROLES
 
 
 class ManagerView(MemberView):
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        if self.role != Role.MANAGER:
-            raise ForbiddenError(Message("Only the project's managers can do this.", "只有项目管理员可以执行此操作。"))
+    roles = (Role.MANAGER,)
 
 
 def require_admin(user: User) -> None:
     if not user.is_superuser:
-        raise ForbiddenError(Message("Only an admin of the site can create projects.", "只有站点管理员可以创建项目。"))
+        raise ForbiddenError(Message("Only an admin of the site can do this.", "只有站点管理员可以执行此操作。"))

@@ -6,7 +6,8 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.api.access import DocumentMemberView
+from annotate import visibility
+from annotate.api.access import MemberView
 from annotate.api.parsing import Shape
 from annotate.models.comments import MAX_COMMENT_LENGTH
 from annotate.services import comments
@@ -22,6 +23,7 @@ class NewCommentSerializer(Shape):
 class CommentSerializer(Shape):
     id = serializers.IntegerField()
     author = serializers.CharField(source="author.username")
+    addressee = serializers.CharField(allow_null=True, help_text="The person that it was returned to.")
     created_at = serializers.DateTimeField()
     text = serializers.CharField()
     start = serializers.IntegerField(allow_null=True)
@@ -29,16 +31,19 @@ class CommentSerializer(Shape):
     is_skip = serializers.BooleanField()
 
 
-class CommentsView(DocumentMemberView):
+class CommentsView(MemberView):
     @extend_schema(request=NewCommentSerializer, responses={201: CommentSerializer})
     def post(self, request: Request, project_id: int, document_id: int) -> Response:
         comment = comments.add_comment(document=self.document(), user=self.user, **NewCommentSerializer.parse(request))
         return Response(CommentSerializer(comment).data, status.HTTP_201_CREATED)
 
 
-class CommentView(DocumentMemberView):
+class CommentView(MemberView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, project_id: int, document_id: int, comment_id: int) -> Response:
         """Deleting a skip puts the document back in its author's queue."""
-        comments.delete_comment(comment=get_object_or_404(self.document().comments, id=comment_id), user=self.user)
+        comments.delete_comment(
+            comment=get_object_or_404(visibility.comments_for(self.document(), self.user), id=comment_id),
+            user=self.user,
+        )
         return Response(status=status.HTTP_204_NO_CONTENT)

@@ -40,13 +40,14 @@ class JobSerializer(Shape):
     upload = serializers.IntegerField(
         source="upload_id", allow_null=True, help_text="While its files are on the server."
     )
+    can_be_undone = serializers.BooleanField()
     has_output = serializers.BooleanField(source="output")
 
     def get_is_automatic(self, job: Job) -> bool:
         return not job.created_by_id
 
     def get_subject(self, job: Job) -> list[str]:
-        named = [job.parameters[key] for key in ("format", "model") if key in job.parameters]
+        named = [job.parameters[key] for key in ("name", "format", "model") if key in job.parameters]
         return [*job.parameters.get("files", []), *named]
 
 
@@ -67,6 +68,10 @@ class JobDetailSerializer(JobSerializer):
     result = field_for(Document)(allow_null=True, source="prediction")
     preview = field_for(Preview)(allow_null=True)
     import_options = field_for(ImportOptions)(allow_null=True)
+
+
+def as_file_name(name: str) -> str:
+    return "".join(char if char.isalnum() else "-" for char in name)
 
 
 def accepted(job: Job) -> Response:
@@ -106,5 +111,6 @@ class JobOutputView(ManagerView):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, project_id: int, job_id: int) -> FileResponse:
         job = get_object_or_404(self.project.jobs.exclude(output=""), id=job_id)
-        name = "".join(char if char.isalnum() else "-" for char in self.project.name) + PurePosixPath(job.output).suffix
+        name = as_file_name(self.project.name) + PurePosixPath(job.output).suffix
+        self.record(f"Downloaded the export {name}", f"下载了导出文件 {name}")
         return FileResponse(default_storage.open(job.output), as_attachment=True, filename=name)

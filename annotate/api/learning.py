@@ -134,6 +134,7 @@ class LearningView(ManagerView):
     @extend_schema(request=SteeringSerializer, responses={204: None})
     def patch(self, request: Request, project_id: int) -> Response:
         serving.steer(project=self.project, **SteeringSerializer.parse(request))
+        self.record("Changed how models learn and choose documents", "修改了模型学习和选文的方式")
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -143,6 +144,7 @@ class LayersView(ManagerView):
         numbers = LayersSerializer.parse(request)["layers"]
         versions = {layer: get_object_or_404(self.project.model_versions, number=own) for layer, own in numbers.items()}
         serving.choose_for_layers(project=self.project, versions=versions)
+        self.record("Chose the models that serve each layer", "指定了各层所用的模型")
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

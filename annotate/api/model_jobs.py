@@ -28,6 +28,9 @@ _may_wait = threading.Semaphore(2)  # more would take the threads that annotator
 class NewTrainingSerializer(Shape):
     model = serializers.ChoiceField(list(MODELS))
     settings = serializers.DictField(default=dict, help_text="Those that are to differ from the defaults.")
+    release = serializers.IntegerField(
+        min_value=1, max_value=2**63 - 1, required=False, help_text="Learn from it, not from today's gold."
+    )
     then_preannotate = serializers.BooleanField(default=False, help_text="Pre-annotate everything with it afterwards.")
 
 

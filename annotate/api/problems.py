@@ -7,7 +7,7 @@ import pydantic
 from django.conf import settings
 from django.core import exceptions as django_errors
 from django.utils.translation import get_language
-from rest_framework import exceptions, status, views
+from rest_framework import exceptions, status
 from rest_framework.response import Response
 
 from annotate.errors import ConflictError, ForbiddenError
@@ -37,7 +37,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
             return _refusal(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
         case exceptions.ValidationError():
             return _refusal(" ".join(_sentences(error.detail)))
-    return views.exception_handler(error, context)
+    from rest_framework.views import exception_handler  # it imports the authentication, which imports this
+
+    return exception_handler(error, context)
 
 
 def _refusal(detail: str, code: int = status.HTTP_400_BAD_REQUEST) -> Response:

@@ -1,4 +1,6 @@
-"""Projects and their members."""
+"""Projects."""
+
+from datetime import datetime
 
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -11,13 +13,17 @@ from annotate.api.access import ManagerView, MemberView, SignedInView, require_a
 from annotate.api.parsing import SchemaField, Shape
 from annotate.api.versions import VersionSerializer
 from annotate.models import Project, Role, User
-from annotate.services import people, projects
+from annotate.models.projects import DELETED_KEPT_FOR
+from annotate.services import projects
 from eventx.schema import Schema, load_preset, preset_names
 
 
 class CountsSerializer(Shape):
     documents = serializers.IntegerField()
     gold = serializers.IntegerField()
+    unfinished = serializers.IntegerField()
+    review = serializers.IntegerField()
+    archived = serializers.IntegerField(help_text="Not among `documents`.")
     evaluation_gold = serializers.IntegerField()
     suggested = serializers.IntegerField()
 
@@ -29,7 +35,17 @@ class ProjectSummarySerializer(Shape):
     counts = CountsSerializer()
 
 
+class WorkflowSerializer(Shape):
+    reviews = serializers.BooleanField(help_text="Nothing becomes gold until a reviewer approves it.")
+    is_by_assignment = serializers.BooleanField(help_text="People get only what is assigned to them.")
+    overlap_percent = serializers.IntegerField(min_value=0, max_value=100)
+    overlap_people = serializers.IntegerField(min_value=2, max_value=9)
+    claim_hours = serializers.IntegerField(min_value=1, max_value=720)
+
+
 class ProjectSerializer(ProjectSummarySerializer):
+    workflow = WorkflowSerializer()
+    is_team = serializers.BooleanField(help_text="It has several members.")
     schema = SchemaField()
     schema_version = serializers.IntegerField()
     live_model = VersionSerializer(allow_null=True)
@@ -43,16 +59,18 @@ class NewProjectSerializer(Shape):
     )
 
 
-class MemberSerializer(Shape):
+class DeletionSerializer(Shape):
+    name = serializers.CharField(help_text="The project's, typed out.")
+
+
+class DeletedProjectSerializer(Shape):
     id = serializers.IntegerField()
-    username = serializers.CharField(source="user.username")
-    role = serializers.ChoiceField(Role.values)
+    name = serializers.CharField()
+    erased_at = serializers.SerializerMethodField()
 
-
-class NewMemberSerializer(Shape):
-    username = serializers.CharField(max_length=150)
-    password = serializers.CharField(max_length=1000, allow_blank=True, default="", trim_whitespace=False)
-    role = serializers.ChoiceField(Role.values)
+    def get_erased_at(self, project: Project) -> datetime:
+        assert project.deleted_at
+        return project.deleted_at + DELETED_KEPT_FOR
 
 
 def _summary(project: Project, user: User) -> dict[str, object]:
@@ -87,27 +105,39 @@ class ProjectView(MemberView):
         more = {
             "schema": Schema.model_validate(latest.definition),
             "schema_version": latest.id,
+            "workflow": self.project,
+            "is_team": self.project.memberships.count() > 1,
             "live_model": self.project.live_model,
         }
         return Response(ProjectSerializer(_summary(self.project, self.user) | more).data)
 
 
-class MembersView(ManagerView):
-    @extend_schema(responses=MemberSerializer(many=True))
-    def get(self, request: Request, project_id: int) -> Response:
+class WorkflowView(ManagerView):
+    @extend_schema(request=WorkflowSerializer, responses={204: None})
+    def patch(self, request: Request, project_id: int) -> Response:
+        projects.set_workflow(project=self.project, by=self.user, **WorkflowSerializer.parse(request))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class DeletionView(ManagerView):
+    @extend_schema(request=DeletionSerializer, responses={204: None})
+    def post(self, request: Request, project_id: int) -> Response:
+        """It can be restored for 30 days."""
+        projects.delete_project(project=self.project, by=self.user, **DeletionSerializer.parse(request))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class DeletedProjectsView(SignedInView):
+    @extend_schema(responses=DeletedProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
         return Response(
-            MemberSerializer(self.project.memberships.select_related("user").order_by("id"), many=True).data
+            DeletedProjectSerializer(selectors.projects_of(self.user, deleted=True).order_by("id"), many=True).data
         )
 
-    @extend_schema(request=NewMemberSerializer, responses={201: MemberSerializer})
+
+class RestorationView(SignedInView):
+    @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, project_id: int) -> Response:
-        """With a password, this makes a new account; without one, it adds an existing account."""
-        membership = people.add_member(project=self.project, by=self.user, **NewMemberSerializer.parse(request))
-        return Response(MemberSerializer(membership).data, status.HTTP_201_CREATED)
-
-
-class MembershipView(ManagerView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, project_id: int, member_id: int) -> Response:
-        people.remove_member(membership=get_object_or_404(self.project.memberships, id=member_id))
+        deleted = get_object_or_404(selectors.projects_of(self.user, deleted=True), id=project_id)
+        projects.restore_project(project=deleted, by=self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)

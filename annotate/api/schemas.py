@@ -61,6 +61,7 @@ class SchemaView(ManagerView):
         fields["merges"] = [(own["kind"], own["id"], own["into"]) for own in fields["merges"]]
         fields["attribute_merges"] = [(own["attribute"], own["into"]) for own in fields["attribute_merges"]]
         schemas.change_schema(project=self.project, **fields)
+        self.record("Changed the schema", "修改了标注体系")
         return Response(status=status.HTTP_204_NO_CONTENT)
 
     @extend_schema(request=SchemaAdditionSerializer, responses={204: None})
@@ -70,4 +71,5 @@ class SchemaView(ManagerView):
         file = fields.get("file")
         other = read_schema(file.name, file.read(MAX_SCHEMA_BYTES + 1)) if file else load_preset(fields["preset"])
         schemas.add_to_schema(project=self.project, other=other)
+        self.record("Added to the schema", "扩充了标注体系")
         return Response(status=status.HTTP_204_NO_CONTENT)

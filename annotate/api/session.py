@@ -1,4 +1,4 @@
-"""Signing in: the only endpoints that are open to everyone."""
+"""Signing in and joining: the only endpoints that are open to everyone."""
 
 from typing import Any
 
@@ -11,7 +11,8 @@ from rest_framework.response import Response
 
 from annotate.api.authentication import SessionAuthentication
 from annotate.api.parsing import Shape
-from annotate.services import people
+from annotate.models import Role
+from annotate.services import accounts, people
 from eventx.messages import EventXError, Message
 
 
@@ -32,7 +33,31 @@ class CredentialsSerializer(Shape):
     password = serializers.CharField(max_length=1000, trim_whitespace=False)
 
 
+class SecretSerializer(Shape):
+    secret = serializers.CharField(max_length=200, help_text="What follows the # of the link.")
+
+
+class InvitedSerializer(Shape):
+    project = serializers.CharField(source="project.name")
+    role = serializers.ChoiceField(Role.values)
+    invited_by = serializers.CharField(source="created_by.username")
+
+
+class JoiningSerializer(SecretSerializer):
+    username = serializers.CharField(max_length=150, default="", help_text="Of a new account, if nobody is signed in.")
+    password = serializers.CharField(max_length=1000, default="", trim_whitespace=False)
+
+
+class JoinedSerializer(Shape):
+    project = serializers.IntegerField()
+
+
+class ResettingSerializer(SecretSerializer):
+    password = serializers.CharField(max_length=1000, trim_whitespace=False)
+
+
 class OpenView(views.APIView):
+    authentication_classes = (SessionAuthentication,)
     permission_classes = ()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
@@ -43,7 +68,7 @@ class OpenView(views.APIView):
     def describe(self, request: Request) -> Response:
         get_token(request._request)
         user = request._request.user if request._request.user.is_authenticated else None
-        session = {"user": user, "needs_first_admin": not user and people.needs_first_admin()}
+        session = {"user": user, "needs_first_admin": not user and accounts.needs_first_admin()}
         return Response(SessionSerializer(session).data)
 
 
@@ -71,5 +96,29 @@ class FirstAdminView(OpenView):
     @extend_schema(request=CredentialsSerializer, responses=SessionSerializer)
     def post(self, request: Request) -> Response:
         """Works only while the site has no account."""
-        auth.login(request._request, people.create_first_admin(**CredentialsSerializer.parse(request)))
+        auth.login(request._request, accounts.create_first_admin(**CredentialsSerializer.parse(request)))
+        return self.describe(request)
+
+
+class InvitedView(OpenView):
+    @extend_schema(request=SecretSerializer, responses=InvitedSerializer)
+    def post(self, request: Request) -> Response:
+        """What an invitation is to. It uses nothing up."""
+        return Response(InvitedSerializer(people.invitation_for(**SecretSerializer.parse(request))).data)
+
+
+class JoinView(OpenView):
+    @extend_schema(request=JoiningSerializer, responses=JoinedSerializer)
+    def post(self, request: Request) -> Response:
+        signed_in = request.user if request.user.is_authenticated else None
+        user, project = people.join(user=signed_in, **JoiningSerializer.parse(request))
+        auth.login(request._request, user)
+        return Response({"project": project.id})
+
+
+class ResetView(OpenView):
+    @extend_schema(request=ResettingSerializer, responses=SessionSerializer)
+    def post(self, request: Request) -> Response:
+        """Set a new password by an admin's link, and sign in."""
+        auth.login(request._request, accounts.reset_password(**ResettingSerializer.parse(request)))
         return self.describe(request)

@@ -57,6 +57,7 @@ class VersionDetailSerializer(VersionSerializer):
     fresh_start = serializers.IntegerField(
         source="fresh_start.number", allow_null=True, help_text="The version that it grew from."
     )
+    release = serializers.CharField(source="release.name", allow_null=True, help_text="That it was trained on.")
     is_copy = serializers.BooleanField(source="origin_id", help_text="It was trained in another project.")
     evaluation_key = serializers.CharField(help_text="Two versions' scores compare only if this is the same.")
     breakdowns = serializers.ListField(
@@ -162,6 +163,7 @@ class PromoteView(OneVersionView):
     def post(self, request: Request, project_id: int, number: int) -> Response:
         """Make it live, and hold it there. With an older version, this is a roll-back."""
         serving.promote(version=self.model())
+        self.record(f"Put model {number} to use", f"启用了模型 {number}")
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -178,6 +180,7 @@ class WeightsView(OneVersionView):
         """Unpacked, it is a folder for `eventx predict`."""
         version = self.model()
         training.require_weights(version)
+        self.record(f"Downloaded model {number}", f"下载了模型 {number}")
         return FileResponse(zip_files(version), as_attachment=True, filename=f"model-{number}-{version.name}.zip")
 
 
@@ -187,4 +190,7 @@ class OffshootsView(OneVersionView):
         """Start a project with this one's schema and this model."""
         require_admin(self.user)
         project = serving.start_project_from(version=self.model(), by=self.user, **OffshootSerializer.parse(request))
+        self.record(
+            f"Copied model {number} to the project {project.name}", f"将模型 {number} 复制到项目 {project.name}"
+        )
         return Response(OffshootSerializer(project).data, status.HTTP_201_CREATED)

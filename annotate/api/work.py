@@ -7,14 +7,16 @@ from rest_framework import exceptions, serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate import selectors
-from annotate.api.access import DocumentMemberView
+from annotate import selectors, visibility
+from annotate.api.access import MemberView
 from annotate.api.comments import CommentSerializer
-from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape, TranslatedSerializer
-from annotate.models import Claim, Document
+from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape, TranslatedSerializer, field_for
+from annotate.models import Document, Hold, Stage, Work
 from annotate.models.documents import SPLITS
+from annotate.services import claims, gold
 from annotate.services import work as work_services
 from annotate.services.learning import ask_for_suggestions
+from eventx.adjudication import Differences, Disagreement
 from eventx.suggestions import Suggestions
 
 
@@ -36,14 +38,28 @@ class AwaitedSerializer(SuggestedSerializer):
     is_coming = serializers.BooleanField(help_text="It is unread, and worth asking for again.")
 
 
+class ReviewSerializer(Shape):
+    people = serializers.ListField(child=serializers.CharField(), help_text="Empty if it was reopened.")
+    disagreements = serializers.ListField(child=field_for(Disagreement)())
+    carried = serializers.ListField(child=ItemField(), help_text="Undisputed links that come with a disputed end.")
+
+
 class OpenDocumentSerializer(SuggestedSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     text = serializers.CharField()
     meta = serializers.DictField()
     split = serializers.ChoiceField(SPLITS)
-    gold_work = serializers.IntegerField(allow_null=True, help_text="The id of the work that is its gold.")
-    has_other_own_work = serializers.BooleanField(help_text="`work` is the gold, and the caller has another.")
+    text_version = serializers.IntegerField()
+    standing = serializers.ChoiceField(
+        ["open", "returned", "handed-in", "locked", "review", "gold", "outdone", "archived"], help_text="Of `work`."
+    )
+    review = ReviewSerializer(allow_null=True, help_text="If `work` is a verdict that waits for approval.")
+    changes = field_for(Differences)(allow_null=True, help_text="What a reviewer made of the caller's work.")
+    is_shared = serializers.BooleanField(help_text="Then `changes` has only the caller's own side.")
+    has_other_own_work = serializers.BooleanField(
+        help_text="`work` is the gold or a verdict, and the caller has another."
+    )
     other_claimant = serializers.CharField(allow_null=True, help_text="Someone else who is working on it.")
     work = WorkSerializer(allow_null=True, help_text="Null until the first save.")
     reason = TranslatedSerializer(allow_null=True, help_text="Why the queue served it to the caller.")
@@ -51,7 +67,7 @@ class OpenDocumentSerializer(SuggestedSerializer):
 
 
 class OpeningSerializer(Shape):
-    own = serializers.BooleanField(default=False, help_text="A manager's own work, even if the gold is another's.")
+    own = serializers.BooleanField(default=False, help_text="A reviewer's own work, not the gold or the verdict.")
 
 
 class BaseRevisionSerializer(Shape):
@@ -62,12 +78,15 @@ class BaseRevisionSerializer(Shape):
 
 class NewRevisionSerializer(BaseRevisionSerializer):
     change = ChangeField()
+    text_version = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, help_text="That its offsets count in."
+    )
     request_id = serializers.CharField(max_length=64, default="", help_text="A repeat of it is stored only once.")
 
 
 class RevisionSerializer(Shape):
     number = serializers.IntegerField()
-    author = serializers.CharField(allow_null=True, help_text="Null for an import.")
+    author = serializers.CharField(allow_null=True, help_text="Null for an import, or for the start of a verdict.")
     created_at = serializers.DateTimeField()
     change = ChangeField()
 
@@ -75,10 +94,12 @@ class RevisionSerializer(Shape):
 class SavedRevisionSerializer(Shape):
     work_id = serializers.IntegerField()
     number = serializers.IntegerField()
+    text_version = serializers.IntegerField()
 
 
 class FinishedSerializer(Shape):
-    is_gold = serializers.BooleanField(help_text="False if someone else finished first.")
+    is_gold = serializers.BooleanField()
+    is_outdone = serializers.BooleanField(help_text="The document was gold already, so this work is only kept.")
 
 
 def _suggested(document: Document) -> dict[str, Any]:
@@ -87,7 +108,27 @@ def _suggested(document: Document) -> dict[str, Any]:
     return {"suggestions": shown.items, "runners_up": shown.runners_up, "is_unread": is_unread}
 
 
-class WorkView(DocumentMemberView):
+def _standing(document: Document, work: Work | None, *, is_test: bool) -> str:
+    """A test looks like any other document."""
+    if document.stage == Stage.ARCHIVED:
+        return "archived"
+    if work and work.finished_at:
+        return (
+            "gold" if work.id == document.gold_id else "locked" if visibility.is_locked(document, work) else "handed-in"
+        )
+    if work and work.kind == Work.Kind.VERDICT:
+        return "review"
+    if document.gold_id and not is_test:
+        return "outdone"
+    return "returned" if work and work.is_returned else "open"
+
+
+def _review(document: Document) -> dict[str, object]:
+    works = claims.handed_in(document)
+    return {"people": [work.annotator for work in works], **dict(gold.merge_of(document, works))}
+
+
+class WorkView(MemberView):
     def parse(self, shape: type[BaseRevisionSerializer]) -> dict[str, Any]:
         fields = shape.parse(self.request)
         if fields.pop("author", self.user.id) != self.user.id:
@@ -99,26 +140,28 @@ class DocumentView(WorkView):
     @extend_schema(parameters=[OpeningSerializer], responses=OpenDocumentSerializer)
     def get(self, request: Request, project_id: int, document_id: int) -> Response:
         document = self.document()
-        work = selectors.work_to_open(document, self.user, **OpeningSerializer.parse(request))
+        work = visibility.work_to_open(document, self.user, **OpeningSerializer.parse(request))
         if work:
             work.items = work.current_items(self.project.merges)
-        own_works = document.works.filter(annotator=self.user)
-
+        own_works, claim = document.works.filter(annotator=self.user), document.claims.filter(user=self.user).first()
+        is_served = claim and claim.hold in (Hold.WORKING, Hold.AHEAD) and not claim.is_test
         opened = {
             "id": document.id,
             "name": document.name,
             "text": document.text,
             "meta": document.details.get("meta", {}),
             "split": document.split,
-            "gold_work": document.gold_id,
+            "text_version": document.text_version,
+            "standing": (standing := _standing(document, work, is_test=bool(claim and claim.is_test))),
+            "review": _review(document) if standing == "review" else None,
+            "changes": (changes := work and visibility.reviewers_changes(document, work)),
+            "is_shared": bool(changes) and visibility.is_shared(document, self.user),
             "work": work,
             "has_other_own_work": work is not None and work.annotator_id != self.user.id and own_works.exists(),
-            "other_claimant": selectors.other_claimant(document, self.user),
+            "other_claimant": visibility.rival(document, self.user),
             **_suggested(document),
-            "reason": document.reason
-            if document.claimed_by_id == self.user.id and document.claim != Claim.LOOKING
-            else None,
-            "comments": document.comments.select_related("author").order_by("id"),
+            "reason": document.reason if is_served else None,
+            "comments": visibility.comments_for(document, self.user),
         }
         return Response(OpenDocumentSerializer(opened).data)
 
@@ -128,7 +171,7 @@ class SuggestionsView(WorkView):
     def post(self, request: Request, project_id: int, document_id: int) -> Response:
         """The document's suggestions. If no model has read it, one is asked to."""
         document = self.document()
-        selectors.work_to_open(document, self.user)  # refuses those who may not open the document
+        visibility.work_to_open(document, self.user)  # refuses those who may not open the document
         is_coming = _suggested(document)["is_unread"] and ask_for_suggestions(document=document)
         return Response(AwaitedSerializer(_suggested(document) | {"is_coming": is_coming}).data)
 
@@ -137,10 +180,14 @@ class RevisionsView(WorkView):
     @extend_schema(parameters=[OpeningSerializer], responses=RevisionSerializer(many=True))
     def get(self, request: Request, project_id: int, document_id: int) -> Response:
         """The history of the work that opening the document gives, oldest first."""
-        work = selectors.work_to_open(self.document(), self.user, **OpeningSerializer.parse(request))
+        document = self.document()
+        work = visibility.work_to_open(document, self.user, **OpeningSerializer.parse(request))
         first = work and work.unwritten_revision()
         rows = [first] if first else list(work.revisions.select_related("author").order_by("number")) if work else []
+        fixes = document.fixes_since(1)
         for row in (row for row in rows if "put" in row.change):
+            for fix in fixes[row.text_version - 1 :]:
+                row.change["put"] = [fix.item(item) for item in row.change["put"]]
             row.change["put"] = self.project.merges(row.change["put"])
         return Response(RevisionSerializer(rows, many=True).data)
 
@@ -155,6 +202,9 @@ class RevisionsView(WorkView):
 class FinishView(WorkView):
     @extend_schema(request=BaseRevisionSerializer, responses=FinishedSerializer)
     def post(self, request: Request, project_id: int, document_id: int) -> Response:
-        """Declare the saved items complete. Suggestions count only if a revision has accepted them."""
+        """Declare the saved items complete, or approve a verdict. Suggestions count only once accepted."""
         work = work_services.finish(document=self.document(), user=self.user, **self.parse(BaseRevisionSerializer))
-        return Response({"is_gold": self.document().gold_id == work.id})
+        document = self.document()
+        final = document.gold.finished_at if document.gold and work.kind == Work.Kind.OWN else None
+        is_outdone = bool(final and work.finished_at and final < work.finished_at)
+        return Response({"is_gold": document.gold_id == work.id, "is_outdone": is_outdone})

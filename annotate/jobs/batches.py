@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Case, OuterRef, QuerySet, Subquery, Value, When
 from django.utils import timezone
 from pydantic_core import to_json
 
@@ -12,11 +12,10 @@ from annotate import selectors
 from annotate.import_options import ImportOptions
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.inserting import insert_rows
-from annotate.models import Batch, Claim, Document, Work
-from annotate.models.documents import UNCLAIMED
+from annotate.models import Batch, Claim, Document, Hold, Stage, Work
 from annotate.models.fields import EncodedJson
+from annotate.services.claims import UNTIL_DONE
 from annotate.services.files import drafter
-from annotate.services.queue import LASTS
 from eventx.formats.record import Record
 from eventx.formats.report import Report
 from eventx.messages import Message
@@ -79,6 +78,7 @@ class BatchWriter:
                 if work := self._work(record, document):
                     annotator = self._drafter.id if self._drafter and is_new and work["revision"] else None
                     works[text_hash] = work | {
+                        "project_id": self._project.id,
                         "annotator_id": annotator,
                         "batch_id": self.batch.id,
                         "layers": record.layers,
@@ -105,8 +105,8 @@ class BatchWriter:
         were_waiting = Document.objects.filter(
             gold=None, id__in=works.filter(finished_at__isnull=False).values("document")
         )
-        if split:  # they were not gold, so no model has learned from them
-            were_waiting.update(split=split)
+        if split:  # a model may have learned from one that was gold before
+            were_waiting.filter(was_gold=False).update(split=split)
         self._make_gold(were_waiting)
         if split == Split.EVALUATION or self.batch.documents.filter(split=Split.EVALUATION).exists():
             self._project.documents.filter(copies_evaluation=False).update(copies_evaluation=None)
@@ -175,13 +175,22 @@ class BatchWriter:
 
     def _make_gold(self, documents: QuerySet[Document]) -> None:
         own_work = Work.objects.filter(document=OuterRef("id"), batch=self.batch).values("id")
-        documents.update(gold=Subquery(own_work), **UNCLAIMED)
+        stage = Case(When(stage=Stage.ARCHIVED, then="stage"), default=Value(Stage.GOLD))
+        Claim.objects.filter(document__in=documents).update(hold=Hold.LOOKING, ends_at=timezone.now())
+        unset = dict.fromkeys(("is_indexed", "is_part_done", "is_disputed"), False)
+        documents.update(gold=Subquery(own_work), stage=stage, was_gold=True, free_at=None, **unset)
 
     def _assign(self, documents: QuerySet[Document]) -> None:
-        free = documents.filter(gold=None).exclude(selectors.is_claimed())
-        free.update(
-            claimed_by=self._drafter, claim=Claim.ASSIGNED, claim_ends_at=timezone.now() + LASTS[Claim.ASSIGNED]
+        if not self._drafter:
+            return
+        free, ends_at = (
+            documents.filter(stage=Stage.UNFINISHED).exclude(selectors.is_claimed()),
+            timezone.now() + UNTIL_DONE,
         )
+        Claim.objects.filter(document__in=free, user=self._drafter).delete()
+        fields = {"project": self._project, "user": self._drafter, "hold": Hold.ASSIGNED, "ends_at": ends_at}
+        Claim.objects.bulk_create(Claim(document_id=id, **fields) for id in free.values_list("id", flat=True))
+        free.update(free_at=ends_at)
 
     def _left_as_it_is(self, document: Row) -> Message:
         if self._options.split in (None, document["split"]):

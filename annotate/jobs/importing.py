@@ -12,6 +12,7 @@ from annotate.jobs.imported_suggestions import hand_over
 from annotate.jobs.stored_files import fetch, scratch_folder
 from annotate.models import Job, Project, Work
 from annotate.services.files import discard_upload
+from annotate.services.indexing import start_indexing
 from annotate.services.learning import learn_from_import
 from eventx.formats.contexts import Reading
 from eventx.formats.reading import read_records
@@ -72,6 +73,7 @@ def import_paths(attempt: Attempt, paths: Sequence[Path], shown_from: Path | Non
             changes = _extend_schema(project, reading, used, has_documents=bool(writer.read))
             writer.publish()
             attempt.end(Job.State.DONE, writer.summary(), changes + reading.report.lines())
+            start_indexing(project=project)
             learn_from_import(batch=writer.batch)
     except BaseException:
         writer.discard()

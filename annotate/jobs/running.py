@@ -6,10 +6,12 @@ from contextlib import suppress
 
 from django.db.models import Q
 
-from annotate.jobs import exporting, importing, previewing
+from annotate.jobs import bulk, exporting, importing, previewing
 from annotate.jobs.attempt import Attempt, SupersededError
+from annotate.jobs.index.job import index
 from annotate.jobs.learning import checking, preannotating, predicting, retraining, scoring, suggesting, training
 from annotate.jobs.queueing import ACTIVE, is_kept_waiting, send
+from annotate.jobs.releases import freezing, packing
 from annotate.models import Job
 from eventx.formats.report import BadInputError
 from eventx.messages import EventXError, Message
@@ -17,7 +19,7 @@ from eventx.messages import EventXError, Message
 logger = logging.getLogger(__name__)
 
 MAX_DEATHS = 3
-FLEETING_KINDS = (Job.Kind.PREVIEW, Job.Kind.SUGGEST, Job.Kind.PREDICT, Job.Kind.SCORE)
+FLEETING_KINDS = (Job.Kind.PREVIEW, Job.Kind.SUGGEST, Job.Kind.PREDICT, Job.Kind.SCORE, Job.Kind.INDEX)
 FLEETING_JOBS_KEPT = 50
 RUNNERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.PREVIEW: previewing.preview_upload,
@@ -30,6 +32,10 @@ RUNNERS: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.PREANNOTATE: preannotating.preannotate,
     Job.Kind.PREDICT: predicting.predict,
     Job.Kind.CHECK: checking.check_gold,
+    Job.Kind.INDEX: index,
+    Job.Kind.BULK: bulk.change_documents,
+    Job.Kind.RELEASE: freezing.freeze,
+    Job.Kind.PACK: packing.pack_for_job,
 }
 NOTHING_IMPORTED = Message("Nothing was imported.", "未导入任何内容。")
 KILLS_ITS_WORKER = Message(

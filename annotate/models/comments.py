@@ -7,10 +7,11 @@ MAX_COMMENT_LENGTH = 2_000
 
 
 class Comment(models.Model):
-    """A note on a document or on a stretch of it, for everyone who may open the document."""
+    """A note on a document or on a stretch of it."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="comments")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    addressee = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     text = models.TextField()
     start = models.PositiveIntegerField(null=True)

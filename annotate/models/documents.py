@@ -3,9 +3,8 @@ from django.db import models
 from annotate.models.fields import LongJsonField
 from annotate.models.projects import Project, User
 from eventx import document as values
-from eventx.formats.record import Record
-from eventx.relabelling import up_to_date
 from eventx.splits import Split
+from eventx.text_fixes import TextFix
 
 SPLITS = [split.value for split in Split]
 
@@ -18,11 +17,11 @@ class Batch(models.Model):
     is_published = models.BooleanField(default=False)
 
 
-class Claim(models.TextChoices):
-    WORKING = "working", "The queue served it, or the person has saved."
-    AHEAD = "ahead", "The editor has loaded it to follow the open one."
-    ASSIGNED = "assigned", "An import gave the person a draft of it."
-    LOOKING = "looking", "The person opened it from a list."
+class Stage(models.TextChoices):
+    UNFINISHED = "unfinished", "It needs annotating."
+    REVIEW = "review", "It waits for a reviewer."
+    GOLD = "gold"
+    ARCHIVED = "archived", "It is left out of everything until it is restored."
 
 
 class Document(models.Model):
@@ -36,10 +35,14 @@ class Document(models.Model):
     priority = models.FloatField(default=0, help_text="Above 0 if it is ranked, and below if it is a near-copy.")
     reason = models.JSONField(null=True, help_text="Why the queue ranked or served it.")
     copies_evaluation = models.BooleanField(null=True, help_text="Null until training has compared it with that set.")
-    claimed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    claim = models.CharField(max_length=10, choices=Claim, blank=True)
-    claim_ends_at = models.DateTimeField(null=True)
-    touched_at = models.DateTimeField(null=True, help_text="When its claimant last opened or saved it.")
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.UNFINISHED)
+    was_gold = models.BooleanField(default=False, help_text="So a model may have learned it.")
+    wanted = models.PositiveSmallIntegerField(null=True, help_text="How many annotate it. Fixed when one finishes.")
+    is_part_done = models.BooleanField(default=False, help_text="Someone has finished it, and it needs another.")
+    is_disputed = models.BooleanField(default=False, help_text="Those who have finished it disagree.")
+    free_at = models.DateTimeField(null=True, help_text="Until then, claims fill all of its places.")
+    is_indexed = models.BooleanField(default=False)
+    text_version = models.PositiveIntegerField(default=1)
     text = models.TextField()
     details = LongJsonField(default=dict, help_text="The other `jsonl` keys, such as `meta`.")
 
@@ -49,22 +52,66 @@ class Document(models.Model):
             models.UniqueConstraint(fields=["project", "name"], name="one_document_per_name"),
         ]
         indexes = [
-            models.Index(fields=["project", "gold", "-uncertainty", "id"], name="least_confident"),
-            models.Index(fields=["project", "gold", "-priority", "text_hash"], name="queue_order"),
-            models.Index(fields=["project", "gold", "text_hash"], name="random_order"),
-            models.Index(fields=["project", "gold", "id"], name="import_order"),
-            models.Index(fields=["project", "claim_ends_at"], name="claims"),
-            models.Index(fields=["claimed_by", "touched_at"], name="own_claims"),
-            models.Index(fields=["project", "split", "gold", "batch"], name="document_counts"),
+            models.Index(fields=["project", "stage", "-uncertainty", "id"], name="least_confident"),
+            models.Index(fields=["project", "stage", "-priority", "text_hash"], name="queue_order"),
+            models.Index(fields=["project", "stage", "text_hash"], name="random_order"),
+            models.Index(fields=["project", "stage", "id"], name="import_order"),
+            models.Index(fields=["project", "stage", "gold"], name="gold_order"),
+            models.Index(fields=["project", "stage", "split", "batch"], name="document_counts"),
+            models.Index(
+                fields=["project", "stage", "is_part_done", "id"],
+                name="part_done",
+                condition=models.Q(is_part_done=True),
+            ),
+            models.Index(fields=["project", "id", "batch"], name="not_indexed", condition=models.Q(is_indexed=False)),
         ]
 
     def unlabelled(self) -> values.Document:
         return values.Document.model_validate({**self.details, "id": self.name, "text": self.text})
 
+    def fixes_since(self, version: int) -> list[TextFix]:
+        later = self.text_versions.filter(number__gt=version).order_by("number").values_list("start", "old", "new")
+        return [TextFix(*own) for own in later] if version < self.text_version else []
+
     def labelled(self) -> values.Document:
         assert self.gold, "only gold has labels"
-        items = up_to_date(self.gold.items, self.project.merges)
-        return Record(self.name, self.text, items, self.gold.layers, self.details).document()
+        return self.gold.document_of(self, self.project.merges)
 
 
-UNCLAIMED = {"claimed_by": None, "claim": "", "claim_ends_at": None, "touched_at": None}
+class Hold(models.TextChoices):
+    WORKING = "working", "The queue served it, or the person has saved."
+    AHEAD = "ahead", "The editor has loaded it to follow the open one."
+    ASSIGNED = "assigned", "A manager, a reviewer or an import gave it to the person."
+    LOOKING = "looking", "The person opened it from a list."
+    REVIEWING = "reviewing"
+
+
+class Claim(models.Model):
+    """A person's place on a document. Once lapsed it holds up nobody, but still lets their unsent edits in."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="claims", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="claims", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="claims", db_index=False)
+    hold = models.CharField(max_length=10, choices=Hold)
+    is_test = models.BooleanField(default=False, help_text="The document is gold, and scores the person.")
+    ends_at = models.DateTimeField()
+    touched_at = models.DateTimeField(null=True, help_text="When they last opened or saved it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "user"], name="one_claim_per_person")]
+        indexes = [
+            models.Index(fields=["user", "project", "touched_at", "document"], name="own_claims"),
+            models.Index(fields=["project", "hold", "user", "ends_at"], name="claims_by_hold"),
+        ]
+
+
+class TextVersion(models.Model):
+    """The fix that made it. Undoing the later ones gives any earlier text."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="text_versions")
+    number = models.PositiveIntegerField()
+    start = models.PositiveIntegerField()
+    old = models.TextField()
+    new = models.TextField()
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -23,6 +23,10 @@ class Job(models.Model):
         PREANNOTATE = "preannotate"
         PREDICT = "predict"
         CHECK = "check"
+        INDEX = "index"
+        BULK = "bulk"
+        RELEASE = "release"
+        PACK = "pack"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -78,6 +82,10 @@ class Job(models.Model):
             )
         ]
         indexes = [models.Index(fields=["project", "kind", "-id"], name="latest_jobs")]
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.kind == Job.Kind.BULK and self.finished_at is not None and self.revisions.exists()
 
     @property
     def prediction(self) -> object:

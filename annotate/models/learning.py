@@ -26,6 +26,7 @@ class ModelVersion(models.Model):
     origin = models.ForeignKey(
         "self", models.SET_NULL, null=True, related_name="+", help_text="The other project's version that it copies."
     )
+    release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="+")
     folder = models.CharField(max_length=200, blank=True, help_text="Its place in the storage, until it is pruned.")
     size = models.PositiveBigIntegerField(default=0, help_text="In bytes.")
     trained_on = models.PositiveIntegerField()

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import cached_property
 
 from django.contrib.auth.models import AbstractUser
@@ -8,6 +9,7 @@ from eventx.schema import Schema
 from modeling.selection import DEFAULT_STRATEGY, Strategy
 
 MAX_NAME_LENGTH = 100
+DELETED_KEPT_FOR = timedelta(days=30)
 
 
 class User(AbstractUser):
@@ -30,6 +32,16 @@ class Project(models.Model):
         max_length=20, choices=[(own.value, own.value) for own in Strategy], default=DEFAULT_STRATEGY.value
     )
     rare_label = models.TextField(blank=True, help_text="For the strategy of that name: `KIND:ID`.")
+    reviews = models.BooleanField(default=False, help_text="Nothing becomes gold until a reviewer approves it.")
+    is_by_assignment = models.BooleanField(default=False, help_text="There is no shared queue.")
+    overlap_percent = models.PositiveSmallIntegerField(default=0, help_text="Of documents, for several people each.")
+    overlap_people = models.PositiveSmallIntegerField(default=2)
+    claim_hours = models.PositiveSmallIntegerField(default=24, help_text="After the last save.")
+    deleted_at = models.DateTimeField(null=True)
+
+    def people_for(self, text_hash: str) -> int:
+        """By other digits than those that order the queue and choose the split."""
+        return self.overlap_people if int(text_hash[24:36], 16) % 100 < self.overlap_percent else 1
 
     def schema(self) -> Schema:
         return Schema.model_validate(self.schema_versions.latest("id").definition)
@@ -58,13 +70,18 @@ class SchemaVersion(models.Model):
 
 class Role(models.TextChoices):
     MANAGER = "manager"
+    REVIEWER = "reviewer"
     ANNOTATOR = "annotator"
+
+
+REVIEWING_ROLES = (Role.MANAGER, Role.REVIEWER)
 
 
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
+    tests_left = models.PositiveSmallIntegerField(default=0, help_text="Gold documents still to slip into their queue.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]

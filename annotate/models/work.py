@@ -3,36 +3,68 @@ from django.utils import timezone
 
 from annotate.models.documents import Batch, Document
 from annotate.models.fields import LongJsonField
-from annotate.models.projects import User
+from annotate.models.projects import Project, User
+from eventx import document as values
 from eventx.changes import Annotation
+from eventx.formats.record import Record
 from eventx.items import ITEMS, ItemFields
-from eventx.relabelling import Relabelling
+from eventx.relabelling import Relabelling, up_to_date
 
 
 class Work(models.Model):
-    """One person's annotation of a document, or an import's. `items` and `rejected` are its revisions, replayed."""
+    """An annotation of a document. `items` and `rejected` are its revisions, replayed."""
 
+    class Kind(models.TextChoices):
+        OWN = "own", "A person's, or an import's."
+        VERDICT = "verdict", "The reviewers'. It starts as what the annotators agree on."
+        TEST = "test", "A person's try at a document that was gold already."
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="works", db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.OWN)
     document = models.ForeignKey(Document, models.CASCADE, related_name="works")
-    annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="works")
+    annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="works", db_index=False)
+    reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    basis = models.TextField(blank=True, help_text="Of a verdict: the keys of the works that it was merged from.")
+    is_set_aside = models.BooleanField(default=False, help_text="The document was reopened since.")
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="works")
     revision = models.PositiveIntegerField(default=0)
     finished_at = models.DateTimeField(null=True)
     active_seconds = models.FloatField(default=0, help_text="Until it was finished, without the long pauses.")
     corrections = models.PositiveIntegerField(default=0, help_text="Items drawn, corrected or deleted by then.")
+    offered = models.PositiveIntegerField(default=0, help_text="Suggestions that the person decided on.")
+    accepted = models.PositiveIntegerField(default=0, help_text="Those of them that were taken as they were.")
+    is_returned = models.BooleanField(default=False)
     layers = models.JSONField(default=list)
     rejected = models.JSONField(default=list)
     items = LongJsonField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "annotator"], name="one_work_per_person")]
+        indexes = [
+            models.Index(
+                fields=["annotator", "project", "finished_at", "document"],
+                name="own_works",
+                condition=models.Q(annotator__isnull=False),
+            )
+        ]
 
     @property
     def key(self) -> str:
         """Changes whenever its items do."""
         return f"{self.id}:{self.revision}"
 
+    @property
+    def is_handed_in(self) -> bool:
+        """As a person's finished annotation that still counts."""
+        return bool(self.annotator_id and self.finished_at and self.kind == Work.Kind.OWN and not self.is_set_aside)
+
     def current_items(self, merges: Relabelling) -> list[ItemFields]:
         return merges(self._as_imported() if self._is_untouched_import else self.items)
+
+    def document_of(self, document: Document, merges: Relabelling) -> values.Document:
+        return Record(
+            document.name, document.text, up_to_date(self.items, merges), self.layers, document.details
+        ).document()
 
     def annotation(self, merges: Relabelling) -> Annotation:
         return Annotation(ITEMS.validate_python(self.current_items(merges)), frozenset(self.rejected))
@@ -59,8 +91,11 @@ class Revision(models.Model):
     number = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     request_id = models.CharField(max_length=64, blank=True, help_text="Makes a save that is sent twice count once.")
+    bulk = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="revisions", db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
+    text_version = models.PositiveIntegerField(default=1, help_text="The one that its offsets count in.")
     change = LongJsonField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["work", "number"], name="one_revision_per_number")]
+        indexes = [models.Index(fields=["bulk", "id"], name="bulk_revisions", condition=models.Q(bulk__isnull=False))]

@@ -11,6 +11,8 @@ from annotate.jobs.importing import import_paths
 from annotate.jobs.queueing import cancel, release_silent
 from annotate.jobs.running import run_attempt
 from annotate.models import Job, Project
+from annotate.services import audit
+from annotate.services.files import describe_import
 from annotate.services.projects import create_project
 from eventx.formats.archives import file_name
 from eventx.messages import Message, Progress
@@ -20,11 +22,12 @@ WAITING = Message("Waiting for another import into this project", "正在等待�
 
 def import_now(*, name: str, paths: Sequence[Path], options: ImportOptions, progress: Progress) -> Job:
     """Creates the project if need be, and takes it back if the import fails."""
-    existing = Project.objects.filter(name=name).first()
+    existing = Project.objects.filter(name=name, deleted_at=None).first()
     project = existing or create_project(name=name)
+    names = [file_name(Path(path.name)) for path in paths]
     parameters: dict[str, object] = {
         "is_command": True,
-        "files": [file_name(Path(path.name)) for path in paths],
+        "files": names,
         "options": options.model_dump(mode="json"),
     }
     new_job = partial(Job, project=project, kind=Job.Kind.IMPORT, queue=Job.Queue.FILES, parameters=parameters)
@@ -32,6 +35,7 @@ def import_now(*, name: str, paths: Sequence[Path], options: ImportOptions, prog
         progress(WAITING, 0, 0)
         time.sleep(1)
         release_silent()
+    audit.record(project, None, describe_import(names))
     try:
         run_attempt(attempt, partial(import_paths, paths=paths))
     finally:

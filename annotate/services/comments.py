@@ -1,11 +1,14 @@
 """Commenting on a document, and skipping one."""
 
 from django.db import transaction
+from django.utils import timezone
 
-from annotate import selectors
+from annotate import selectors, visibility
 from annotate.errors import ForbiddenError
-from annotate.models import Comment, Document, Role, User
-from annotate.models.documents import UNCLAIMED
+from annotate.models import Comment, Document, Hold, Role, User
+from annotate.services import gold
+from annotate.services.indexing import start_indexing
+from annotate.services.work import lock
 from eventx.messages import EventXError, Message
 
 
@@ -14,11 +17,15 @@ def add_comment(
     *, document: Document, user: User, text: str, start: int | None, end: int | None, is_skip: bool
 ) -> Comment:
     """A skip hands the document back to the queue, for everyone but this person. Their work on it is kept."""
-    selectors.work_to_open(document, user)  # refuses those who may not open the document
+    document = lock(document)
+    visibility.work_to_open(document, user)  # refuses those who may not open the document
     if (start, end) != (None, None) and (start is None or end is None or not start < end <= len(document.text)):
         raise EventXError(Message("The comment is on no stretch of this text.", "批注的范围不在正文之内。"))
     if is_skip:
-        Document.objects.filter(id=document.id, claimed_by=user).update(**UNCLAIMED)
+        # The claim stays, lapsed, so that they can open the document to take the skip back.
+        document.claims.filter(user=user).update(hold=Hold.LOOKING, ends_at=timezone.now())
+        gold.settle(document)
+        start_indexing(project=document.project)
     return document.comments.create(author=user, text=text, start=start, end=end, is_skip=is_skip)
 
 

@@ -16,6 +16,7 @@ from annotate.export_filter import ExportFilter
 from annotate.import_options import ImportOptions
 from annotate.jobs.queueing import ACTIVE, enqueue
 from annotate.models import Job, Project, Upload, User
+from annotate.services import audit
 from eventx.formats.contexts import WriteOptions
 from eventx.messages import EventXError, Message
 
@@ -45,11 +46,23 @@ def discard_upload(*, upload: Upload) -> None:
 
 @transaction.atomic
 def start_import(*, upload: Upload, by: User, options: ImportOptions, preview: bool = False) -> Job:
+    names = [name for name, _ in upload.files]
     if not preview:
         drafter(upload.project, options)
-    parameters = {"files": [name for name, _ in upload.files], "options": options.model_dump(mode="json")}
+        audit.record(upload.project, by, describe_import(names))
+    parameters = {"files": names, "options": options.model_dump(mode="json")}
     kind = Job.Kind.PREVIEW if preview else Job.Kind.IMPORT
     return enqueue(upload.project, kind, Job.Queue.FILES, parameters, by, upload=upload)
+
+
+def describe_import(names: Sequence[str]) -> Message:
+    listed = ", ".join(names[:3]) + (" …" if names[3:] else "")
+    return Message(f"Began an import of {listed}", f"开始导入 {listed}")
+
+
+def describe_export(format_name: str, wanted: ExportFilter) -> Message:
+    only = f" {wanted.model_dump_json(exclude_defaults=True)}".removesuffix(" {}")
+    return Message(f"Exported the gold as {format_name}{only}", f"按 {format_name} 格式导出了金标{only}")
 
 
 def drafter(project: Project, options: ImportOptions) -> User | None:
@@ -81,6 +94,7 @@ def start_export(
         "filter": wanted.model_dump(mode="json"),
         "options": (options or WriteOptions()).model_dump(),
     }
+    audit.record(project, by, describe_export(format_name, wanted))
     return enqueue(project, Job.Kind.EXPORT, Job.Queue.FILES, parameters, by)
 
 

@@ -3,9 +3,9 @@
 from django.db import transaction
 
 from annotate.errors import ConflictError
-from annotate.models import Document, Mistake, User
+from annotate.models import Mistake, User
 from annotate.services.learning import start_retraining
-from annotate.services.work import save_revision
+from annotate.services.work import lock, save_revision
 from eventx.corrections import as_change, claim_of
 from eventx.messages import Message
 from eventx.suggestions import Doubt
@@ -16,7 +16,7 @@ CHANGED = Message("That item has been changed since the check.", "检查之后�
 @transaction.atomic
 def settle(*, mistake: Mistake, accept: bool, by: User) -> None:
     """Accepting saves the model's reading as a revision of the gold, in this person's name."""
-    document = Document.objects.select_for_update().get(id=mistake.document_id)
+    document = lock(mistake.document)
     state = Mistake.State.ACCEPTED if accept else Mistake.State.DISMISSED
     if not Mistake.objects.filter(id=mistake.id, state=Mistake.State.OPEN).update(state=state, settled_by=by):
         raise ConflictError(Message("That one is settled already.", "该条已处理。"))

@@ -1,26 +1,23 @@
 """Handing out documents."""
 
 from dataclasses import asdict
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotate import selectors
-from annotate.models import Claim, Comment, Document, Project, User
+from annotate import selectors, visibility
+from annotate.models import Comment, Document, Hold, Project, Stage, User, Work
+from annotate.services.claims import hold
 from eventx.messages import Message
 from eventx.splits import Split
 from modeling.selection import Strategy, is_random_turn
 
 EVALUATION_EVERY = 10
-LASTS = {
-    Claim.ASSIGNED: timedelta(days=3650),
-    Claim.WORKING: timedelta(hours=24),
-    Claim.AHEAD: timedelta(minutes=20),
-    Claim.LOOKING: timedelta(minutes=20),
-}
+TEST_EVERY = 3
+CLAIMS_TRIED = 5  # one may be open already, and others locked
 
+SHARED = Message("A share of the documents is annotated by several people.", "部分文档需由多人分别标注。")
 AT_RANDOM = Message("Drawn at random.", "随机抽取。")
 RANDOM_SHARE = Message(
     "Drawn at random, as a share of documents is, to catch what the model is wrongly sure of.",
@@ -34,39 +31,43 @@ Source = tuple[QuerySet[Document], Message | None]
 
 @transaction.atomic
 def claim_next(*, project: Project, user: User) -> Document | None:
-    """What the person left unfinished; else the head of the queue, and each tenth time an evaluation document."""
+    """What the person holds; else the head of the queue, and each tenth time an evaluation document."""
     if document := _next(project, user):
-        hold(document, user, Claim.WORKING, reason=document.reason, touched_at=timezone.now())
+        hold(document, user, Hold.WORKING, touched_at=timezone.now(), is_test=document.stage == Stage.GOLD)
     return document
 
 
 @transaction.atomic
 def reserve_next(*, project: Project, user: User, after: int) -> Document | None:
     """Holds the open document, and briefly the one to follow it, so that the editor can load that ahead."""
-    opened = selectors.unfinished(project).select_for_update(of=["self"]).filter(id=after).first()
-    if not opened or selectors.other_claimant(opened, user):
+    opened = _locking(selectors.published(project), skip_locked=False).filter(id=after).first()
+    if not opened or visibility.rival(opened, user):
         return None
-    is_own = opened.claimed_by_id == user.id
-    is_served = is_own and opened.claim != Claim.LOOKING
-    opened_at = (is_own and opened.touched_at) or timezone.now()
-    hold(opened, user, Claim.WORKING if is_served else Claim.LOOKING, touched_at=opened_at)
-    document = _next(project, user, after) if is_served else None
-    if document and (document.claimed_by_id, document.claim) != (user.id, Claim.WORKING):
-        hold(
-            document,
-            user,
-            Claim.AHEAD,
-            reason=document.reason,
-            touched_at=document.touched_at if document.claimed_by_id == user.id else None,
-        )
+    claim = opened.claims.filter(user=user).first()
+    if opened.stage != Stage.UNFINISHED and not (claim and claim.is_test):
+        return None
+    work = visibility.work_to_open(opened, user, own=True)
+    if work and work.finished_at:
+        return None
+    is_served = claim and claim.hold != Hold.LOOKING
+    opened_at = (claim and claim.touched_at) or timezone.now()
+    hold(opened, user, Hold.WORKING if is_served else Hold.LOOKING, touched_at=opened_at)
+    document = _next(project, user, opened) if is_served else None
+    if document and not document.claims.filter(user=user, hold=Hold.WORKING).exists():
+        hold(document, user, Hold.AHEAD, is_test=document.stage == Stage.GOLD)
     return document
 
 
-def hold(document: Document, user: User, claim: Claim, **fields: object) -> None:
-    """An assignment outlasts any other claim of the same person."""
-    claim = Claim.ASSIGNED if (document.claimed_by_id, document.claim) == (user.id, Claim.ASSIGNED) else claim
-    ends_at = timezone.now() + LASTS[claim]
-    Document.objects.filter(id=document.id).update(claimed_by=user, claim=claim, claim_ends_at=ends_at, **fields)
+@transaction.atomic
+def claim_review(*, project: Project, user: User) -> Document | None:
+    """The one that they hold, else the oldest that no other reviewer does. Their own work comes last."""
+    waiting = _locking(_not_skipped(selectors.published(project).filter(stage=Stage.REVIEW), user)).order_by("id")
+    held = project.claims.filter(user=user, hold=Hold.REVIEWING, ends_at__gt=timezone.now()).values("document")
+    free = waiting.exclude(selectors.is_claimed())
+    document = waiting.filter(id__in=held).first() or free.exclude(_has_work(user)).first() or free.first()
+    if document:
+        hold(document, user, Hold.REVIEWING, touched_at=timezone.now())
+    return document
 
 
 def reason_for(project: Project, document: Document) -> Message:
@@ -80,23 +81,59 @@ def reason_for(project: Project, document: Document) -> Message:
     return Message(**document.reason) if strategy.is_ranked and document.priority and document.reason else UNREAD
 
 
-def _next(project: Project, user: User, after: int | None = None) -> Document | None:
-    skipped = Comment.objects.filter(author=user, is_skip=True).values("document_id")
-    unfinished = selectors.unfinished(project).exclude(id__in=skipped).exclude(id=after or 0)
-    unfinished = unfinished.select_for_update(skip_locked=True, of=["self"])
-    own = unfinished.filter(claimed_by=user).exclude(claim=Claim.LOOKING)
-    if document := own.filter(touched_at__isnull=False).order_by("-touched_at").first() or own.order_by("id").first():
+def _next(project: Project, user: User, after: Document | None = None) -> Document | None:
+    documents = _locking(_not_skipped(selectors.published(project), user)).exclude(id=after.id if after else 0)
+    if document := _held(project, user, documents, assigned=False):
         return document
-    finished = user.works.filter(document__project=project, finished_at__isnull=False).count() + bool(after)
-    for documents, reason in _sources(
-        project, unfinished.filter(~selectors.is_claimed() | Q(claimed_by=user)), finished
-    ):
-        if document := documents.first():
-            document.reason = (
-                None if document.split == Split.EVALUATION else asdict(reason or reason_for(project, document))
-            )
+    finished = user.works.filter(project=project, finished_at__isnull=False).count() + bool(after)
+    if finished % TEST_EVERY == 0 and project.memberships.filter(user=user, tests_left__gt=0).exists():
+        tests = documents.filter(stage=Stage.GOLD).exclude(_has_work(user)).order_by("text_hash")
+        if document := tests.first():
+            return document
+    if document := _held(project, user, documents, assigned=True):
+        return document
+    looked_at = project.claims.filter(hold=Hold.LOOKING, user=user, ends_at__gt=timezone.now()).values("document")
+    free = documents.filter(~selectors.is_claimed() | Q(id__in=looked_at), stage=Stage.UNFINISHED)
+    shared: Source = free.filter(is_part_done=True).exclude(_has_work(user, is_handed_in=True)).order_by("id"), SHARED
+    sources = [shared, *_sources(project, free.filter(is_part_done=False), finished)]
+    for waiting, reason in () if project.is_by_assignment else sources:
+        if document := waiting.first():
+            is_explained = document.split != Split.EVALUATION
+            document.reason = asdict(reason or reason_for(project, document)) if is_explained else None
+            document.save(update_fields=["reason"])
             return document
     return None
+
+
+def _held(project: Project, user: User, documents: QuerySet[Document], *, assigned: bool) -> Document | None:
+    """The latest that they have touched, or else, with `assigned`, the first of their batch."""
+    now = timezone.now()
+    is_waiting = Q(document__stage=Stage.UNFINISHED) | Q(is_test=True, document__stage=Stage.GOLD)
+    has_room = Q(ends_at__gt=now) | ~Q(document__free_at__gt=now)
+    own = user.claims.filter(is_waiting, has_room, project=project).exclude(hold__in=(Hold.LOOKING, Hold.REVIEWING))
+    if assigned:
+        choices = [own.filter(hold=Hold.ASSIGNED, touched_at=None, ends_at__gt=now).order_by("document")]
+    else:
+        touched = own.filter(touched_at__isnull=False).order_by("-touched_at")
+        choices = [touched, own.filter(hold=Hold.AHEAD)]
+    for claims in choices:
+        for id in claims.values_list("document", flat=True)[:CLAIMS_TRIED]:
+            if document := documents.filter(id=id).first():
+                return document
+    return None
+
+
+def _locking(documents: QuerySet[Document], *, skip_locked: bool = True) -> QuerySet[Document]:
+    return documents.select_for_update(skip_locked=skip_locked, no_key=True, of=["self"])
+
+
+def _not_skipped(documents: QuerySet[Document], user: User) -> QuerySet[Document]:
+    return documents.exclude(id__in=Comment.objects.filter(author=user, is_skip=True).values("document_id"))
+
+
+def _has_work(user: User, *, is_handed_in: bool = False) -> Exists:
+    works = Work.objects.filter(document=OuterRef("id"), annotator=user)
+    return Exists(works.filter(finished_at__isnull=False) if is_handed_in else works)
 
 
 def _sources(project: Project, free: QuerySet[Document], finished: int) -> list[Source]:

@@ -11,8 +11,9 @@ from django.db.models.functions import Cast
 from pydantic_core import to_json
 
 from annotate.errors import ConflictError
-from annotate.models import Job, Project, Suggestion, Work
+from annotate.models import Job, Project, Suggestion
 from annotate.models.learning import IMPORTED
+from annotate.services.indexing import start_indexing
 from annotate.services.learning import start_retraining, start_suggesting
 from eventx.items import ItemFields, Kind
 from eventx.messages import EventXError, Message
@@ -67,6 +68,9 @@ def _store(project: Project, schema: Schema, based_on: int) -> None:
             Message("An import is running. Save again when it has ended.", "正在导入，请在导入结束后再保存。")
         )
     is_restructured = schema.structure() != project.schema().structure()
+    if Relabelling.of_merges(schema) != project.merges:
+        project.documents.filter(Q(was_gold=True) | Q(wanted__isnull=False)).update(is_indexed=False)
+        start_indexing(project=project)
     project.schema_versions.create(definition=schema.model_dump())
     if is_restructured and project.live_model_id:
         start_retraining(project=project)
@@ -101,7 +105,7 @@ def _works_naming(project: Project, ids: set[str]) -> Iterator[list[ItemFields]]
     if not ids:
         return
     names_one = reduce(or_, (Q(written__contains=to_json(id).decode()) for id in ids))
-    works = Work.objects.filter(document__project=project)
+    works = project.works.all()
     suggestions = Suggestion.objects.filter(document__project=project, document__gold=None, lineup=IMPORTED)
     for table in (works, suggestions):
         rows, last = table.alias(written=Cast("items", TextField())).filter(names_one).order_by("pk"), 0

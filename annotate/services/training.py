@@ -10,6 +10,7 @@ from annotate import selectors
 from annotate.errors import ConflictError, ForbiddenError
 from annotate.jobs.queueing import ACTIVE, enqueue
 from annotate.models import Document, Job, ModelVersion, Project, User
+from annotate.services import audit
 from annotate.services.files import require_gold
 from eventx.document import LAYER_NAMES, Layer
 from eventx.messages import EventXError, Message
@@ -40,6 +41,7 @@ def start_training(
     model: str,
     settings: Mapping[str, object] | None = None,
     then_preannotate: bool = False,
+    release: int | None = None,
     by: User | None = None,
 ) -> Job:
     settings = dict(settings or {})
@@ -47,12 +49,18 @@ def start_training(
         key = min(refused)
         raise ForbiddenError(Message(f"You may not set “{key}”.", f"你无权设置“{key}”。"))
     parse_settings(model, settings)
-    require_gold(project)
-    if obstacle := obstacle_to_training(model, layers_of_gold(project)):
-        raise EventXError(obstacle)
+    if release and not project.releases.filter(id=release).exists():
+        raise EventXError(Message("This project has no such release.", "本项目没有这个发布版本。"))
+    if not release:
+        require_gold(project)
+        if obstacle := obstacle_to_training(model, layers_of_gold(project)):
+            raise EventXError(obstacle)
     gold = selectors.for_models(project, Split.TRAIN)
-    is_brief = MODELS[model].trains_in_seconds and settings.keys() <= {"seed"} and is_learned_in_seconds(gold)
-    parameters = {"model": model, "settings": settings, "then_preannotate": then_preannotate}
+    is_brief = (
+        MODELS[model].trains_in_seconds and settings.keys() <= {"seed"} and not release and is_learned_in_seconds(gold)
+    )
+    parameters = {"model": model, "settings": settings, "then_preannotate": then_preannotate, "release": release}
+    audit.record(project, by, Message(f"Began to train {model}", f"开始训练 {model}"))
     return enqueue(
         project, Job.Kind.TRAIN, Job.Queue.QUICK if is_brief else Job.Queue.TRAINING, parameters, by, merge=True
     )
@@ -137,11 +145,20 @@ def retry(*, job: Job, by: User) -> Job:
     match job.kind:
         case Job.Kind.TRAIN:
             asked = {key: parameters[key] for key in ("model", "settings", "then_preannotate")}
-            return start_training(project=project, by=by, **asked)
+            return start_training(project=project, by=by, release=parameters.get("release"), **asked)
         case Job.Kind.PREANNOTATE:
             version = project.model_versions.filter(number=parameters["version"] or 0).first()
             return start_preannotating(project=project, version=version, by=by)
-        case Job.Kind.RETRAIN | Job.Kind.SCORE | Job.Kind.SUGGEST | Job.Kind.CHECK | Job.Kind.EXPORT:
+        case (
+            Job.Kind.RETRAIN
+            | Job.Kind.SCORE
+            | Job.Kind.SUGGEST
+            | Job.Kind.CHECK
+            | Job.Kind.EXPORT
+            | Job.Kind.INDEX
+            | Job.Kind.RELEASE
+            | Job.Kind.PACK
+        ):
             return enqueue(project, job.kind, job.queue, parameters, by, merge=True)
     raise EventXError(Message("This job cannot be run again. Send its input anew.", "此任务无法重试，请重新提交。"))
 

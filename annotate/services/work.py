@@ -1,106 +1,112 @@
 """Saving and finishing a person's work."""
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
-from annotate import selectors
+from annotate import selectors, visibility
 from annotate.errors import ConflictError, ForbiddenError
-from annotate.models import Claim, Document, Revision, Role, User, Work
-from annotate.models.documents import UNCLAIMED
+from annotate.models import Claim, Document, Hold, Revision, Stage, User, Work
+from annotate.services import audit, claims, gold, revisions
+from annotate.services.indexing import index_again
 from annotate.services.learning import learn_from_finished
-from annotate.services.queue import hold
 from eventx.changes import Change
 from eventx.document import Layer
 from eventx.formats.record import Record
 from eventx.integrity import item_faults
-from eventx.items import ITEMS, LAYER_OF, ItemFields, as_fields
+from eventx.items import ITEMS, LINK_KINDS, ItemFields, as_fields
 from eventx.messages import EventXError, Message
-from eventx.relabelling import Relabelling
 from eventx.schema import Schema, describe_misuse, usages
 
 OWN_DOING = ("drawn", "corrected")
 LONGEST_PAUSE_SECONDS = 120
 STALE = Message("This document has been saved from elsewhere meanwhile.", "这篇文档刚刚在别处保存过。")
+LOCKED = Message(
+    "Not saved: you have handed this document in, and it has been taken up since.",
+    "未保存：这篇文档你已提交，且已被处理。",
+)
+NO_LABELS = Message(
+    "This project has no labels yet, so there is nothing to finish.", "本项目还没有标签，无法完成文档。"
+)
 
 
 @transaction.atomic
 def save_revision(
-    *, document: Document, user: User, work_id: int | None, based_on: int, change: Change, request_id: str = ""
+    *,
+    document: Document,
+    user: User,
+    work_id: int | None,
+    based_on: int,
+    change: Change,
+    request_id: str = "",
+    text_version: int | None = None,
 ) -> Revision:
-    """Append a revision, unless another tab has saved since `based_on`."""
-    document, work = _lock(document, user, work_id)
+    """Append a revision, unless another tab has saved since `based_on`. Its offsets count in `text_version`."""
+    document, work, claim = _lock(document, user, work_id)
     if request_id and (first_copy := work.revisions.filter(request_id=request_id).first()):
         return first_copy
     if based_on != work.revision:
         raise ConflictError(STALE)
-    if first := work.unwritten_revision():
-        first.save()
-    schema = document.project.schema()
-    merges = Relabelling.of_merges(schema)
-    change = change.model_copy(update={"put": ITEMS.validate_python(merges(as_fields(change.put)))})
-    annotation = work.annotation(merges).after(change)
-    items = as_fields(annotation.items)
-    _check(document, items, work.current_items(merges), schema)
-    work.revision, work.items, work.rejected = work.revision + 1, items, sorted(annotation.rejected)
-    touched = {LAYER_OF[item.kind] for item in change.put}
-    work.layers = [layer for layer in Layer if layer in work.layers or layer in touched]
-    _count_time(work, document)
-    work.save()
-    may_claim = not document.gold_id and not selectors.other_claimant(document, user)
-    if may_claim and not document.comments.filter(author=user, is_skip=True).exists():
-        hold(document, user, Claim.WORKING, touched_at=timezone.now())
-    return work.revisions.create(
-        number=work.revision, author=user, request_id=request_id, change=change.model_dump(exclude_defaults=True)
-    )
+    if visibility.is_locked(document, work):
+        raise EventXError(LOCKED)
+    project, put = document.project, as_fields(change.put)
+    for fix in document.fixes_since(text_version or document.text_version):
+        put = [fix.item(item) for item in put]
+    change = change.model_copy(update={"put": ITEMS.validate_python(project.merges(put))})
+    before = work.current_items(project.merges)
+    _count_time(work, claim)
+    if work.kind == Work.Kind.VERDICT:
+        work.reviewer = user
+    revision = revisions.append(document, work, change, user, request_id=request_id)
+    check_items(document, work.items, before, project.schema())
+    if work.finished_at:
+        _note_late_edit(document, work, user)
+    else:
+        _keep_place(document, work, user, claim)
+    return revision
 
 
 @transaction.atomic
 def finish(*, document: Document, user: User, work_id: int | None, based_on: int) -> Work:
-    """The first work to be finished is the document's gold. A later one is kept beside it."""
-    selectors.work_to_open(document, user)  # refuses those who may not open the document
-    document, work = _lock(document, user, work_id)
+    """Hands a person's work in, or approves a verdict."""
+    document, work, claim = _lock(document, user, work_id)
     if based_on != work.revision:
         raise ConflictError(STALE)
-    if not work.finished_at:  # the schema may have grown, and an imported draft may have covered less
-        asked = document.project.schema().layers
-        work.layers = [layer for layer in Layer if layer in work.layers or layer in asked]
+    if work.finished_at:
+        return work
+    # The schema may have grown, and an imported draft may have covered less.
+    asked = document.project.schema().layers
+    work.layers = [layer for layer in Layer if layer in work.layers or layer in asked]
     if not work.layers:
-        raise EventXError(
-            Message(
-                "This project has no labels yet, so there is nothing to finish.", "本项目还没有标签，无法完成文档。"
-            )
-        )
-    if work.finished_at is None:
-        _count_time(work, document)
-        work.corrections = len(work.rejected) + sum(item.get("origin") in OWN_DOING for item in work.items)
-        work.finished_at = timezone.now()
-        work.save(update_fields=["layers", "finished_at", "active_seconds", "corrections"])
-        if Document.objects.filter(id=document.id, gold=None).update(gold=work, **UNCLAIMED):
-            learn_from_finished(document=document)
+        raise EventXError(NO_LABELS)
+    _count_time(work, claim)
+    if work.kind == Work.Kind.VERDICT:
+        _require_settled(document, work)
+        work.reviewer = user
+    else:
+        _count_decisions(document, work)
+    work.finished_at, work.is_returned, work.is_set_aside, old_gold = timezone.now(), False, False, document.gold_id
+    work.save()
+    document.claims.filter(user=user).delete()
+    if work.kind == Work.Kind.TEST:
+        document.project.memberships.filter(user=user, tests_left__gt=0).update(tests_left=F("tests_left") - 1)
+    gold.settle(document)
+    index_again(document=document)
+    what = Message("Approved", "审核通过") if work.kind == Work.Kind.VERDICT else Message("Finished", "完成标注")
+    audit.record_on(document, user, what, is_routine=True)
+    if document.gold_id not in (None, old_gold):
+        learn_from_finished(document=document)
     return work
 
 
-def _lock(document: Document, user: User, work_id: int | None) -> tuple[Document, Work]:
-    """No `work_id` means the person's own work, which their first save creates."""
-    document = Document.objects.select_for_update().get(id=document.id)
-    if work_id is None:
-        layers = {"layers": lambda: document.project.schema().layers}
-        return document, Work.objects.get_or_create(document=document, annotator=user, defaults=layers)[0]
-    work = document.works.filter(id=work_id).first()
-    if work and (
-        work.annotator_id == user.id
-        or (work.id == document.gold_id and selectors.role_in(document.project, user) == Role.MANAGER)
-    ):
-        return document, work
-    raise ForbiddenError(Message("This is not your work.", "这不是你的标注。"))
+def lock(document: Document) -> Document:
+    """Its row as it is now, held until the transaction ends."""
+    locked = Document.objects.select_for_update(no_key=True).get(id=document.id)
+    locked.project = document.project
+    return locked
 
 
-def _count_time(work: Work, document: Document) -> None:
-    if document.touched_at and document.claimed_by_id == work.annotator_id and not work.finished_at:
-        work.active_seconds += min((timezone.now() - document.touched_at).total_seconds(), LONGEST_PAUSE_SECONDS)
-
-
-def _check(document: Document, items: list[ItemFields], before: list[ItemFields], schema: Schema) -> None:
+def check_items(document: Document, items: list[ItemFields], before: list[ItemFields], schema: Schema) -> None:
     """What was there before passes, even if the schema changed just as it was saved."""
     fault = next(item_faults(document.text, items), None)
     for usage in () if fault else set(usages(items)).difference(usages(before)):
@@ -108,3 +114,69 @@ def _check(document: Document, items: list[ItemFields], before: list[ItemFields]
     if fault:
         raise EventXError(Message("Not saved: ", "未保存：") + fault + Message(".", "。"))
     Record(document.name, document.text, items, list(Layer)).document()  # what cannot be exported must not be stored
+
+
+def _lock(document: Document, user: User, work_id: int | None) -> tuple[Document, Work, Claim | None]:
+    """No `work_id` means the person's own work, which their first save creates."""
+    document = lock(document)
+    claim = document.claims.filter(user=user).first()
+    if work_id is None:
+        work = visibility.work_to_open(document, user, own=True)
+        kind, project = Work.Kind.TEST if claim and claim.is_test else Work.Kind.OWN, document.project
+        layers = [] if work else project.schema().layers
+        return document, work or document.works.create(project=project, annotator=user, kind=kind, layers=layers), claim
+    work = document.works.filter(id=work_id).first()
+    if work and work.annotator_id == user.id:
+        return document, work, claim
+    # A verdict takes edits that were on their way when the document left review.
+    if (
+        work
+        and (work.id == document.gold_id or work.kind == Work.Kind.VERDICT)
+        and visibility.may_review(document, user)
+    ):
+        return document, work, claim
+    raise ForbiddenError(Message("This is not your work.", "这不是你的标注。"))
+
+
+def _keep_place(document: Document, work: Work, user: User, claim: Claim | None) -> None:
+    if work.kind == Work.Kind.VERDICT:
+        how, has_place = Hold.REVIEWING, document.stage == Stage.REVIEW
+    else:
+        how, has_place = Hold.WORKING, document.stage == Stage.UNFINISHED or bool(claim and claim.is_test)
+    if has_place and not (visibility.rival(document, user) or document.comments.filter(author=user, is_skip=True)):
+        claims.hold(document, user, how, touched_at=timezone.now())
+
+
+def _note_late_edit(document: Document, work: Work, user: User) -> None:
+    """A reviewer's edit of the gold is gold. An annotator's goes through the rule again."""
+    is_gold = work.id == document.gold_id
+    if not (is_gold and visibility.may_review(document, user)):
+        gold.settle(document)
+    index_again(document=document)
+    if is_gold:
+        audit.record_on(document, user, Message("Edited the gold", "修改了金标"))
+
+
+def _require_settled(document: Document, verdict: Work) -> None:
+    if document.stage != Stage.REVIEW:
+        raise EventXError(Message("This document no longer waits for review.", "这篇文档已不在待审核之列。"))
+    merged = gold.merge_of(document, claims.handed_in(document))
+    if left := len(merged.unsettled(verdict.annotation(document.project.merges))):
+        raise EventXError(Message(f"Disagreements are still unsettled: {left}.", f"还有 {left} 处分歧未裁定。"))
+
+
+def _count_time(work: Work, claim: Claim | None) -> None:
+    if claim and claim.touched_at and not work.finished_at:
+        work.active_seconds += min((timezone.now() - claim.touched_at).total_seconds(), LONGEST_PAUSE_SECONDS)
+
+
+def _count_decisions(document: Document, work: Work) -> None:
+    work.corrections = len(work.rejected) + sum(item.get("origin") in OWN_DOING for item in work.items)
+    suggestions = selectors.suggestions_for(document)
+    if suggestions and not work.is_returned:
+        shown = {item.id for item in suggestions.items}
+        # An older model's spans count too. A link that no model offered is the editor's guess.
+        taken = [own for own in work.items if own["id"] in shown or own["kind"] not in LINK_KINDS]
+        work.accepted = sum(own.get("origin") == "accepted" for own in taken)
+        work.offered = work.accepted + sum(own.get("origin") == "corrected" for own in taken)
+        work.offered += len(shown.intersection(work.rejected).difference(own["id"] for own in work.items))

@@ -17,6 +17,9 @@ class Client:
         self._http.get("session")
         self.post("session", json={"username": USERNAME, "password": PASSWORD})
 
+    def get(self, path: str) -> Any:
+        return self._http.get(path).raise_for_status().json()
+
     def post(self, path: str, **request: Any) -> Any:
         token = {"X-CSRFToken": self._http.cookies["eventx_csrf"]}
         return self._http.post(path, headers=token, **request).raise_for_status().json()

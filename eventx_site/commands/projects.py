@@ -11,6 +11,7 @@ from eventx_site.commands import options, terminal
 
 if TYPE_CHECKING:
     from annotate.models import Project
+    from eventx.formats.contexts import WriteOptions
     from eventx.formats.preview import Preview
 
 SPLITS = click.Choice([split.value for split in Split])
@@ -77,20 +78,47 @@ def import_(project: str, paths: tuple[Path, ...], is_preview: bool, **given: An
     "--since", type=click.DateTime(["%Y-%m-%d", "%Y/%m/%d"]), help="Only documents finished on this day or later."
 )
 @click.option("--with-unlabelled", is_flag=True, help="Also the documents that are not gold, as bare texts.")
-def export(project: str, format_name: str, output: Path, **given: Any) -> None:
+@click.option("--release", metavar="NAME", help="Not today's gold but this release, as a zip with its data card.")
+def export(project: str, format_name: str, output: Path, release: str | None, **given: Any) -> None:
     """Export the gold of PROJECT, and list what the format cannot hold."""
     found = _project(project)
     from annotate.export_filter import ExportFilter
     from annotate.jobs.exporting import write_gold
-    from annotate.services.files import require_gold
+    from annotate.services import audit
+    from annotate.services.files import describe_export, require_gold
 
     writing, wanted = options.take_writing(given), ExportFilter(**given)
+    if release is not None:
+        if wanted != ExportFilter():
+            raise click.UsageError("A release is exported whole, so it takes no filter.")
+        _export_release(found, release, format_name, writing, output)
+        return
     if not wanted.with_unlabelled:
         require_gold(found)
     with terminal.progress_bars() as progress:
         summary, report = write_gold(found, format_name, output, wanted, writing, progress)
+    audit.record(found, None, describe_export(format_name, wanted))
     terminal.print_report(report)
     click.echo(summary)
+
+
+def _export_release(project: "Project", name: str, format_name: str, writing: "WriteOptions", output: Path) -> None:
+    from annotate.jobs.releases.packing import pack
+    from annotate.jobs.stored_files import fetch
+    from annotate.services import audit
+    from annotate.services.releases import describe_download
+
+    if not (release := project.releases.filter(name=name).first()):
+        names = ", ".join(project.releases.values_list("name", flat=True)) or "none"
+        raise click.ClickException(f"There is no release called {name}. Releases: {names}.")
+    if output.suffix.lower() != ".zip":
+        raise click.UsageError("A release is a zip of several files, so the output must end in .zip.")
+    with terminal.progress_bars() as progress:
+        packed = pack(release, format_name, writing, progress)
+    fetch(packed.file, output)
+    audit.record(project, None, describe_download(release, format_name))
+    terminal.print_report(Message(**line) for line in packed.report)
+    click.echo(f"Exported {name} as {format_name}. SHA-256: {packed.sha256}")
 
 
 @click.command()
@@ -108,8 +136,9 @@ def _project(name: str) -> "Project":
     set_up()
     from annotate.models import Project
 
-    if not (found := Project.objects.filter(name=name).first()):
-        names = ", ".join(Project.objects.values_list("name", flat=True)) or "none"
+    projects = Project.objects.filter(deleted_at=None)
+    if not (found := projects.filter(name=name).first()):
+        names = ", ".join(projects.values_list("name", flat=True)) or "none"
         raise click.ClickException(f"There is no project called {name}. Projects: {names}.")
     return found
 

@@ -11,14 +11,28 @@ import { Unready } from "./components/Unready";
 import { EditorPage } from "./editor/EditorPage";
 import { askEarly, resumeUnsaved } from "./editor/saving/open";
 import { t } from "./i18n";
+import { JoinPage, ResetPage } from "./pages/account/LinkPages";
+import { OwnWork } from "./pages/project/OwnWork";
+import { ProjectSection, type SectionProps } from "./pages/ProjectSection";
 import { ProjectPage } from "./pages/project/ProjectPage";
 import { ProjectsPage } from "./pages/ProjectsPage";
 import { SignInPage } from "./pages/SignInPage";
 
 // Annotators need not load these.
-const ModelsPage = lazy(() => import("./pages/models/ModelsPage"));
-
-const SchemaPage = lazy(() => import("./pages/schema/SchemaPage"));
+const AccountPage = lazy(() => import("./pages/account/AccountPage"));
+const SECTIONS = {
+  "models/*?": lazy(() => import("./pages/models/ModelsPage")),
+  schema: lazy(() => import("./pages/schema/SchemaPage")),
+  search: lazy(() => import("./pages/search/SearchPage")),
+  team: lazy(() => import("./pages/team/TeamPage")),
+  releases: lazy(() => import("./pages/releases/ReleasesPage")),
+  settings: lazy(() => import("./pages/settings/SettingsPage")),
+  work: (props: SectionProps) => (
+    <ProjectSection section="work" {...props}>
+      {(project) => <OwnWork project={project} />}
+    </ProjectSection>
+  ),
+};
 
 const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
 
@@ -36,7 +50,15 @@ export function App() {
   const { user, needs_first_admin } = session.data;
   return (
     <>
-      {user ? <Pages key={user.id} user={user} /> : <SignInPage isFirst={needs_first_admin} />}
+      <Switch>
+        <Route path="/join">
+          <JoinPage user={user} />
+        </Route>
+        <Route path="/reset">
+          <ResetPage />
+        </Route>
+        <Route>{user ? <Pages key={user.id} user={user} /> : <SignInPage isFirst={needs_first_admin} />}</Route>
+      </Switch>
       <Announcement />
     </>
   );
@@ -52,20 +74,20 @@ function Pages({ user }: { user: User }) {
       <Route path="/projects/:project">
         {({ project }) => <ProjectPage key={project} user={user} id={Number(project)} />}
       </Route>
-      <Route path="/projects/:project/models/*?">
-        {({ project }) => (
-          <Suspense>
-            <ModelsPage key={project} user={user} id={Number(project)} />
-          </Suspense>
-        )}
+      <Route path="/account">
+        <Suspense>
+          <AccountPage user={user} />
+        </Suspense>
       </Route>
-      <Route path="/projects/:project/schema">
-        {({ project }) => (
-          <Suspense>
-            <SchemaPage key={project} user={user} id={Number(project)} />
-          </Suspense>
-        )}
-      </Route>
+      {Object.entries(SECTIONS).map(([path, Section]) => (
+        <Route<{ project: string }> key={path} path={`/projects/:project/${path}`}>
+          {({ project }) => (
+            <Suspense>
+              <Section key={project} user={user} id={Number(project)} />
+            </Suspense>
+          )}
+        </Route>
+      ))}
       <Route path="/projects/:project/documents/:document">
         {({ project, document }) => (
           <EditorPage key={document} user={user} project={Number(project)} document={Number(document)} />

@@ -13,6 +13,7 @@ import "./styles/editor.css";
 import "./styles/text.css";
 import "./styles/table.css";
 import "./styles/panels.css";
+import "./styles/team.css";
 
 startLoading();
 document.documentElement.lang = language;

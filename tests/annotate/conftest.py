@@ -14,6 +14,7 @@ from eventx.schema import load_preset
 from eventx_site.celery import declare_queues
 from modeling.registry import MODELS
 from modeling.settings import JOINT_DEFAULTS, HeadSettings
+from tests.annotate.team import Member
 from tests.corpora import as_jsonl
 
 
@@ -104,3 +105,31 @@ def tiny_models(tiny_encoder, monkeypatch):
     monkeypatch.setitem(MODELS, "quick", replace(MODELS["quick"], settings=HastySettings))
     monkeypatch.setitem(JOINT_DEFAULTS, "epochs", 1)
     monkeypatch.setitem(JOINT_DEFAULTS, "min_steps", 6)
+
+
+@pytest.fixture
+def member(project, client_of):
+    def add(name, role=Role.ANNOTATOR):
+        user = User.objects.create_user(name)
+        project.memberships.create(user=user, role=role)
+        return Member(client_of(user), project, user)
+
+    return add
+
+
+@pytest.fixture
+def lead(project, manager, client_of):
+    """The manager of a project in which no model learns."""
+    own = Member(client_of(manager), project, manager)
+    own.do("patch", "learning", {"retraining": "off", "strategy": "in-order"})
+    return own
+
+
+@pytest.fixture
+def bulk(lead, run_jobs):
+    def run(action, **more):
+        job = lead.post("bulk", wanted={"action": action, **more})
+        run_jobs()
+        return lead.get(f"jobs/{job['id']}")
+
+    return run

@@ -1,16 +1,32 @@
 import re
 
 import pytest
+from django.db import transaction
 from rest_framework.test import APIClient
 
 from annotate.api import urls
-from annotate.models import Job, User
+from annotate.models import Job, Role, User
 from annotate.services.projects import create_project
 from tests.corpora import QUAKE
 
-OPEN_TO_ALL = ("session", "first-admin")
+OPEN_TO_ALL = ("session", "first-admin", "invitation", "join", "reset")
+FOR_ADMINS = [
+    ("post", "projects"),
+    ("get", "users"),
+    ("post", "users/1/reset"),
+    ("post", "projects/1/models/1/projects"),
+]
 OF_A_DOCUMENT = ("", "/revisions", "/finish", "/suggestions", "/tags", "/comments", "/comments/1")
-OPEN_TO_ANNOTATORS = ("", "/documents", "/next", *(f"/documents/1{part}" for part in OF_A_DOCUMENT))
+FOR_ANNOTATORS = ("", "/my-work", "/next", "/head-tail", *(f"/documents/1{part}" for part in OF_A_DOCUMENT))
+FOR_REVIEWERS = (
+    "/documents",
+    "/documents/1/return",
+    "/search",
+    "/consistency",
+    "/dashboard",
+    "/agreement",
+    "/agreement/examples",
+)
 CREDENTIALS = {"username": "first", "password": "correct-horse-7"}
 
 
@@ -26,28 +42,50 @@ def endpoints(patterns=urls.urlpatterns, prefix=""):
             )
 
 
-IN_PROJECT = [
-    (method, route.removeprefix("projects/1")) for method, route in endpoints() if route.startswith("projects/1")
-]
-
-
-@pytest.mark.parametrize(("method", "route"), [endpoint for endpoint in endpoints() if endpoint[1] not in OPEN_TO_ALL])
-def test_every_endpoint_needs_sign_in(db, client_of, method, route):
-    assert getattr(client_of(None), method)(f"/api/{route}").status_code == 401
-
-
-@pytest.mark.parametrize(("method", "route"), IN_PROJECT)
-def test_a_project_does_not_exist_for_the_manager_of_another(project, client_of, method, route):
-    create_project(name="other", by=(stranger := User.objects.create_user("stranger")))
-    response = getattr(client_of(stranger), method)(f"/api/projects/{project.id}{route}")
-    assert (response.status_code, response.json()) == (404, {"detail": "No Project matches the given query."})
+def refusal(role, method, route):
+    """Whatever is not listed as open to others is for managers, so a new endpoint must be thought about."""
+    if route in OPEN_TO_ALL or role == "admin":
+        return None
+    if role == "signed out":
+        return 401
+    in_project = route.removeprefix("projects/1")
+    if in_project != route and role in ("stranger", "manager of another"):
+        return 404
+    allowed = {"annotator": FOR_ANNOTATORS, "reviewer": FOR_ANNOTATORS + FOR_REVIEWERS}.get(role, [in_project])
+    return 403 if (method, route) in FOR_ADMINS or (in_project != route and in_project not in allowed) else None
 
 
 @pytest.mark.parametrize(
-    ("method", "route"), [endpoint for endpoint in IN_PROJECT if endpoint[1] not in OPEN_TO_ANNOTATORS]
+    "role", ["signed out", "stranger", "manager of another", "annotator", "reviewer", "manager", "admin"]
 )
-def test_an_annotator_cannot_manage(project, annotator, client_of, method, route):
-    assert getattr(client_of(annotator), method)(f"/api/projects/{project.id}{route}").status_code == 403
+def test_every_endpoint_lets_in_exactly_those_that_it_should(project, import_documents, client_of, role):
+    import_documents({"id": "d", "text": "地震"})
+    user = None if role == "signed out" else User.objects.create_user("someone", is_superuser=role == "admin")
+    create_project(name="other", by=user if role == "manager of another" else None)
+    if role in Role.values:
+        project.memberships.create(user=user, role=role)
+    client, wrong = client_of(user), []
+    for method, route in endpoints():
+        url = route.replace("projects/1", f"projects/{project.id}", 1).replace(
+            "documents/1", f"documents/{project.documents.get().id}"
+        )
+        if route == "openapi.json" and user:
+            continue  # it takes seconds, and scripts/lint makes it
+        with transaction.atomic():
+            response = getattr(client_of(user) if route == "session" else client, method)(f"/api/{url}")
+            transaction.set_rollback(True)
+        is_hidden = response.status_code == 404 and "No Project" in response.json()["detail"] and "deleted" not in route
+        status = response.status_code if is_hidden or response.status_code in (401, 403) else None
+        if status != refusal(role, method, route):
+            wrong.append((method, route, response.status_code))
+    assert wrong == []
+
+
+def test_only_its_managers_can_see_or_restore_a_deleted_project(project, lead, member):
+    reviewer = member("zhao", "reviewer").client
+    lead.post("deletion", name="news")
+    assert reviewer.get("/api/deleted-projects").json() == []
+    assert reviewer.post(f"/api/deleted-projects/{project.id}/restore").status_code == 404
 
 
 def test_ids_of_another_project_lead_nowhere(project, manager, import_documents, client_of):
@@ -60,11 +98,12 @@ def test_ids_of_another_project_lead_nowhere(project, manager, import_documents,
 def test_an_annotator_sees_no_one_elses_labels(project, annotator, import_documents, client_of):
     import_documents(QUAKE)
     client, documents = client_of(annotator), f"/api/projects/{project.id}/documents"
-    assert client.get(documents, {"state": "gold"}).json()["rows"] == []
     document = f"{documents}/{project.documents.get().id}"
     assert client.get(document).status_code == client.get(f"{document}/revisions").status_code == 403
     assert client.post(f"{document}/comments", {"text": "hello"}).status_code == 403
     assert client.post(f"{document}/suggestions").status_code == 403
+    assert client.post(f"{document}/revisions", {"based_on": 0, "change": {}}).status_code == 403
+    assert client.post(f"/api/projects/{project.id}/next", {"review": True}).status_code == 403
 
 
 def test_only_the_first_visit_creates_an_admin(db, client_of):
@@ -92,9 +131,12 @@ def test_adding_a_member_never_changes_an_existing_password(project, manager, an
     )
 
 
-def test_a_removed_member_loses_the_project_and_their_claim(project, manager, annotator, import_documents, client_of):
+def test_a_removed_member_loses_the_project_and_their_claim(
+    project, manager, annotator, import_documents, client_of, run_jobs
+):
     import_documents({"id": "d", "text": "地震"})
     client_of(annotator).post(f"/api/projects/{project.id}/next")
     client_of(manager).delete(f"/api/projects/{project.id}/members/{annotator.memberships.get().id}")
     assert client_of(annotator).get("/api/projects").json() == []
-    assert project.documents.get().claimed_by is None
+    run_jobs()
+    assert client_of(manager).post(f"/api/projects/{project.id}/next").json()["document"]

@@ -21,7 +21,7 @@ def test_a_job_delivered_twice_runs_once(upload):
     job = upload(QUAKE)
     run_job(job.id)
     run_job(job.id)
-    assert Job.objects.values_list("state", "attempts").get() == ("done", 1)
+    assert Job.objects.values_list("state", "attempts").get(kind="import") == ("done", 1)
 
 
 def test_a_project_runs_one_import_at_a_time(upload):

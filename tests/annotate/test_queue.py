@@ -12,6 +12,7 @@ from annotate.services.serving import steer
 from annotate.services.work import finish, save_revision
 from eventx.changes import Change
 from eventx.items import Item
+from tests.annotate.team import pass_time
 
 
 def plain(*names):
@@ -33,7 +34,7 @@ def test_each_person_gets_the_least_certain_free_document_and_keeps_it(pool, pro
 
 def test_a_claim_lapses(pool, project, annotator, manager):
     claim_next(project=project, user=annotator)
-    project.documents.update(claim_ends_at=F("claim_ends_at") - timedelta(hours=25))
+    pass_time(project, hours=25)
     assert claim_next(project=project, user=manager).name == "unsure"
 
 
@@ -66,7 +67,7 @@ def test_the_document_loaded_ahead_is_held_only_briefly(pool, project, annotator
     assert claim_next(project=project, user=annotator) == opened
     sure = claim_next(project=project, user=manager)
     assert sure.name == "sure"
-    project.documents.update(claim_ends_at=F("claim_ends_at") - timedelta(minutes=21))
+    pass_time(project, minutes=21)
     assert reserve_next(project=project, user=manager, after=sure.id).name == "middling"
 
 
@@ -79,7 +80,7 @@ def test_a_document_opened_from_a_list_goes_to_no_one_else_and_reserves_no_other
 def test_each_strategy_serves_its_own_order_and_says_why(project, annotator, import_documents):
     def served(strategy):
         steer(project=project, strategy=strategy)
-        project.documents.update(gold=None)
+        project.documents.update(gold=None, stage="unfinished")
         annotator.works.all().delete()
         while document := claim_next(project=project, user=annotator):
             yield document.name, document.reason["en"]
@@ -98,7 +99,7 @@ def test_each_strategy_serves_its_own_order_and_says_why(project, annotator, imp
 
 def test_a_documents_cost_leaves_out_long_pauses(pool, project, annotator, manager, client_of):
     def wait(seconds):
-        project.documents.update(touched_at=F("touched_at") - timedelta(seconds=seconds))
+        project.claims.update(touched_at=F("touched_at") - timedelta(seconds=seconds))
 
     document = claim_next(project=project, user=annotator)
     wait(30)
@@ -126,5 +127,5 @@ def test_a_skipped_document_goes_to_others_until_the_skip_is_taken_back(pool, pr
     with pytest.raises(ForbiddenError):
         delete_comment(comment=skip, user=other)
     delete_comment(comment=skip, user=annotator)
-    project.documents.update(claim_ends_at=None)
+    pass_time(project, hours=25)
     assert claim_next(project=project, user=annotator) == skipped

@@ -98,20 +98,21 @@ def test_work_is_gold_only_once_finished(save, url, project, annotator, client_o
     save(0, put=[PLACE])
     assert gold_of(project) == []
     assert client_of(annotator).post(f"{url}/finish", {"based_on": 0}).status_code == 409
-    assert client_of(annotator).post(f"{url}/finish", {"based_on": 1}).json() == {"is_gold": True}
+    assert client_of(annotator).post(f"{url}/finish", {"based_on": 1}).json()["is_gold"]
     [gold] = gold_of(project)
     assert ([mention.type for mention in gold.mentions], gold.events, gold.relations) == (["Location"], [], [])
 
 
-def test_the_second_to_finish_keeps_their_work_but_does_not_replace_the_gold(
-    save, url, project, annotator, new_annotator, client_of
+def test_a_second_finish_that_disagrees_keeps_both_and_sends_the_document_to_review(
+    save, url, project, annotator, manager, client_of
 ):
     save(0, put=[PLACE])
-    save(0, user=(late := new_annotator("li")), put=[QUAKE_EVENT])
-    client_of(annotator).post(f"{url}/finish", {"based_on": 1})
-    assert client_of(late).post(f"{url}/finish", {"based_on": 1}).json() == {"is_gold": False}
-    assert gold_of(project)[0].events == []
-    assert client_of(late).get(url).json()["work"]["items"] == [QUAKE_EVENT]
+    save(0, user=manager, put=[QUAKE_EVENT])
+    for user in (annotator, manager):
+        client_of(user).post(f"{url}/finish", {"based_on": 1})
+    assert gold_of(project) == []
+    assert client_of(manager).get(url).json()["review"]["people"] == ["wang", "lead"]
+    assert client_of(annotator).get(url).json()["work"]["items"] == [PLACE]
 
 
 def test_only_a_manager_may_correct_someone_elses_gold(

@@ -30,7 +30,7 @@ def test_from_a_gbk_spreadsheet_and_a_new_schema_to_bio(page, api, site, screens
     expect(dialog.locator(".first-documents p")).to_have_text("仓库起火")
     dialog.get_by_label("Use for").select_option("Training only")
     dialog.get_by_role("button", name="Import").click()
-    expect(page.locator("[data-count=waiting] dd")).to_have_text("1")
+    expect(page.locator("[data-count=unfinished] dd")).to_have_text("1")
 
     page.get_by_role("link", name="Edit…").click()
     for section, name in (("Event types", "火灾"), ("Mention types", "地点"), ("Roles", "场所")):

@@ -52,7 +52,7 @@ def import_corpus(page, folder, screenshot):
     expect(imports).to_contain_text("does not name the event that it stands in")
     imports.locator("input[type=file]").set_input_files(sorted((CEC / "dev-plain").iterdir()))
     page.get_by_role("dialog").get_by_role("button", name="Import").click()
-    expect(page.locator("[data-count=waiting] dd")).to_have_text("32")
+    expect(page.locator("[data-count=unfinished] dd")).to_have_text("32")
     screenshot(page, "loop-3-imported")
 
 
@@ -68,11 +68,13 @@ def a_model_comes_by_itself(page, screenshot):
 
 
 def sign_in_new_annotator(admin, page, site, screenshot):
+    admin.get_by_role("link", name="Settings").click()
     members = admin.get_by_role("region", name="Members")
     members.get_by_label("User name").fill("小王")
     members.get_by_label("Password").fill(PASSWORD)
     members.get_by_role("button", name="Add").click()
     expect(members).to_contain_text("小王")
+    admin.go_back()
     page.goto(site.url)
     page.get_by_label("用户名").fill("小王")
     page.get_by_label("密码").fill(PASSWORD)

@@ -11,7 +11,7 @@ from annotate.jobs.learning.scoring import score_version
 from annotate.jobs.learning.stored_models import fetch_model, prune_models
 from annotate.jobs.learning.suggesting import suggest_for_head
 from annotate.jobs.learning.training import gold_at_start, train_afresh
-from annotate.jobs.learning.versions import record_version, version_made_by
+from annotate.jobs.learning.versions import record_version, revisions_of, version_made_by
 from annotate.jobs.queueing import ACTIVE, enqueue
 from annotate.models import Document, Job, ModelVersion, Project, Retraining
 from annotate.services.learning import start_retraining
@@ -60,7 +60,7 @@ def _latest(project: Project) -> ModelVersion | None:
     """The `quick` to go on from. There is none if it knows a document that may no longer be learned from."""
     usual = parse_settings(CHEAP_MODEL, project.usual_settings()).model_dump(mode="json")
     fitting = project.model_versions.filter(
-        name=CHEAP_MODEL, settings=usual, schema_key=project.schema().structure(), job__isnull=False
+        name=CHEAP_MODEL, settings=usual, schema_key=project.schema().structure(), job__isnull=False, release=None
     )
     latest = fitting.order_by(Coalesce("fresh_start", "id"), "number").last()
     usable = selectors.for_models(project, Split.TRAIN)
@@ -93,7 +93,13 @@ def _take_in(attempt: Attempt, latest: ModelVersion, new: list[Document], known:
     )
     settings = parse_settings(CHEAP_MODEL, latest.settings)
     return record_version(
-        attempt, model, new, name=CHEAP_MODEL, settings=settings, schema_key=latest.schema_key, grown_from=latest
+        attempt,
+        model,
+        revisions_of(new),
+        name=CHEAP_MODEL,
+        settings=settings,
+        schema_key=latest.schema_key,
+        grown_from=latest,
     )
 
 

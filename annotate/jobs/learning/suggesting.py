@@ -83,8 +83,11 @@ def suggest_for(attempt: Attempt, servers: Servers, documents: Sequence[Document
             )
         )
     with attempt.writing():
+        ids = [own.id for own in documents]
+        now = Document.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id")
+        versions = dict(now.values_list("id", "text_version"))
         Suggestion.objects.bulk_create(
-            rows,
+            [row for row in rows if row.document.text_version == versions.get(row.document_id)],
             update_conflicts=True,
             unique_fields=["document"],
             update_fields=["lineup", "made_at", "items", "runners_up", "appraisal"],

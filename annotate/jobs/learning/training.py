@@ -13,12 +13,14 @@ from annotate.jobs.learning.copies import mark_copies
 from annotate.jobs.learning.promotion import consider_promoting
 from annotate.jobs.learning.scoring import score_version
 from annotate.jobs.learning.stored_models import prune_models
-from annotate.jobs.learning.versions import record_version, version_made_by
-from annotate.models import Document, Job, ModelVersion
+from annotate.jobs.learning.versions import record_version, revisions_of, version_made_by
+from annotate.jobs.releases.stored import as_record, read_frozen
+from annotate.models import Document, Job, ModelVersion, Release
 from annotate.services.learning import start_retraining
-from annotate.services.training import start_preannotating
+from annotate.services.training import ALL_KEPT_BACK, start_preannotating
 from eventx.messages import EventXError, Message
 from eventx.near_copies import CopyFinder
+from eventx.schema import Schema
 from eventx.splits import Split
 from modeling import train_model
 from modeling.registry import parse_settings
@@ -34,9 +36,11 @@ def train(attempt: Attempt) -> None:
     project, parameters = attempt.project, attempt.job.parameters
     if not (version := version_made_by(attempt)):
         mark_copies(attempt)
-        version = train_afresh(
-            attempt, parameters["model"], parameters["settings"], gold_at_start(attempt, Split.TRAIN)
-        )
+        name, values = parameters["model"], parameters["settings"]
+        if release := project.releases.filter(id=parameters.get("release") or 0).first():
+            version = _train_on_release(attempt, name, values, release)
+        else:
+            version = train_afresh(attempt, name, values, gold_at_start(attempt, Split.TRAIN))
     prune_models(project)
     verdict = consider_promoting(attempt, version)
     score_version(attempt, version)
@@ -84,7 +88,28 @@ def train_afresh(attempt: Attempt, name: str, values: Mapping[str, object], gold
         settings=values,
         progress=attempt.progress,
     )
-    return record_version(attempt, model, rows, name=name, settings=settings, schema_key=schema.structure())
+    return record_version(
+        attempt, model, revisions_of(rows), name=name, settings=settings, schema_key=schema.structure()
+    )
+
+
+def _train_on_release(attempt: Attempt, name: str, values: Mapping[str, object], release: Release) -> ModelVersion:
+    """With its schema and split, but without near-copies of the evaluation set as that is now."""
+    project, schema = attempt.project, Schema.model_validate(release.definition)
+    values = {**project.usual_settings(name), **values}
+    evaluation = CopyFinder(dict(project.documents.filter(split=Split.EVALUATION).values_list("id", "text")))
+    train, dev = (
+        [own for own in read_frozen(release, split) if not evaluation.copies_of(own["text"])]
+        for split in (Split.TRAIN, Split.DEV)
+    )
+    if not train:
+        raise EventXError(ALL_COPIES if Split.TRAIN in release.sizes else ALL_KEPT_BACK)
+    documents = ([as_record(own).document() for own in part] for part in (train, dev))
+    model = train_model(name, *documents, schema=schema, settings=values, progress=attempt.progress)
+    learned, settings = {own["work"]: own["revision"] for own in train}, parse_settings(name, values)
+    return record_version(
+        attempt, model, learned, name=name, settings=settings, schema_key=schema.structure(), release=release
+    )
 
 
 def _unlabelled_at_start(attempt: Attempt) -> list[Document]:

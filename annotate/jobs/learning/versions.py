@@ -1,12 +1,12 @@
 """Record a trained model as a version of its project, with the gold that it learned from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db.models import Max
 
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.learning.stored_models import store_model
-from annotate.models import Document, Learned, ModelVersion, Project
+from annotate.models import Document, Learned, ModelVersion, Project, Release
 from modeling.interface import Model
 from modeling.settings import Settings
 
@@ -16,15 +16,21 @@ def version_made_by(attempt: Attempt) -> ModelVersion | None:
     return ModelVersion.objects.filter(job=attempt.job).first()
 
 
+def revisions_of(gold: Sequence[Document]) -> dict[int, int]:
+    """By work."""
+    return {document.gold.id: document.gold.revision for document in gold if document.gold}
+
+
 def record_version(
     attempt: Attempt,
     model: Model,
-    gold: Sequence[Document],
+    learned: Mapping[int, int],
     *,
     name: str,
     settings: Settings,
     schema_key: str,
     grown_from: ModelVersion | None = None,
+    release: Release | None = None,
 ) -> ModelVersion:
     project, (folder, size) = attempt.project, store_model(model)
     with attempt.writing():
@@ -37,12 +43,12 @@ def record_version(
             schema_key=schema_key,
             job=attempt.job,
             fresh_start=grown_from and (grown_from.fresh_start or grown_from),
+            release=release,
             folder=folder,
             size=size,
             trained_on=0,
         )
-        works = [document.gold for document in gold if document.gold]
-        Learned.objects.bulk_create(Learned(model=version, work=work, revision=work.revision) for work in works)
+        Learned.objects.bulk_create(Learned(model=version, work_id=id, revision=own) for id, own in learned.items())
         version.trained_on = version.learned().values("work__document").distinct().count()
         version.save(update_fields=["trained_on"])
     return version

@@ -4,6 +4,38 @@
  */
 
 export interface paths {
+    "/api/deleted-projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["deleted_projects_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/deleted-projects/{project_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["deleted_projects_restore_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/first-admin": {
         parameters: {
             query?: never;
@@ -15,6 +47,56 @@ export interface paths {
         put?: never;
         /** @description Works only while the site has no account. */
         post: operations["first_admin_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What an invitation is to. It uses nothing up. */
+        post: operations["invitation_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/join": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["join_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Signs the person out everywhere else. */
+        post: operations["password_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -54,6 +136,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/agreement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Between what people handed in, before any review. */
+        get: operations["projects_agreement_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/agreement/examples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The places where one person gave `one` and another gave `other`. */
+        get: operations["projects_agreement_examples_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Newest first. */
+        get: operations["projects_audit_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description To anyone else, the project does not exist. */
+        post: operations["projects_bulk_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/bulk/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description What it would change. It changes nothing. */
+        post: operations["projects_bulk_preview_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/checks": {
         parameters: {
             query?: never;
@@ -71,6 +238,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/consistency": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Words that the gold labels in several ways. Those with the most uses outside their usual label are first. */
+        get: operations["projects_consistency_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_dashboard_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/deletion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description It can be restored for 30 days. */
+        post: operations["projects_deletion_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/documents": {
         parameters: {
             query?: never;
@@ -78,7 +296,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description Unfinished documents come in the order of the queue. An annotator sees those that they have worked on. */
+        /** @description Unfinished documents come in the order of the queue, and gold newest first. A search goes by import. */
         get: operations["projects_documents_list"];
         put?: never;
         post?: never;
@@ -148,8 +366,25 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Declare the saved items complete. Suggestions count only if a revision has accepted them. */
+        /** @description Declare the saved items complete, or approve a verdict. Suggestions count only once accepted. */
         post: operations["projects_documents_finish_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/documents/{document_id}/return": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description To anyone else, the project does not exist. */
+        post: operations["projects_documents_return_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -208,6 +443,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/documents/{document_id}/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_documents_text_list"];
+        put?: never;
+        /** @description Put `new` in place of `old`, which stands at `start`. All labels follow. */
+        post: operations["projects_documents_text_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/exports": {
         parameters: {
             query?: never;
@@ -219,6 +472,23 @@ export interface paths {
         put?: never;
         /** @description To anyone else, the project does not exist. */
         post: operations["projects_exports_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/head-tail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description The cells that `tf-ere` would be taught for these pairs. */
+        post: operations["projects_head_tail_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -237,6 +507,41 @@ export interface paths {
         /** @description The job's `upload` stays for a day, or until it is imported. */
         post: operations["projects_imports_create"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_invitations_list"];
+        put?: never;
+        /** @description For the link `/join#SECRET`, which lets one person in. It is shown only this once. */
+        post: operations["projects_invitations_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/invitations/{invitation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description To anyone else, the project does not exist. */
+        delete: operations["projects_invitations_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -344,6 +649,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/jobs/{job_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Take a relabelling back. Edits made since then stay. */
+        post: operations["projects_jobs_undo_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/learning": {
         parameters: {
             query?: never;
@@ -428,7 +750,8 @@ export interface paths {
         delete: operations["projects_members_destroy"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** @description To anyone else, the project does not exist. */
+        patch: operations["projects_members_partial_update"];
         trace?: never;
     };
     "/api/projects/{project_id}/mistakes": {
@@ -601,6 +924,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/my-work": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A test shows as any other finished document. */
+        get: operations["projects_my_work_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/next": {
         parameters: {
             query?: never;
@@ -652,6 +992,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/releases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_releases_list"];
+        put?: never;
+        /** @description Freeze the gold as it is now. */
+        post: operations["projects_releases_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Once the job is done, the file is among the release's. */
+        post: operations["projects_releases_files_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/releases/{release_id}/files/{file_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description To anyone else, the project does not exist. */
+        get: operations["projects_releases_files_retrieve"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/projects/{project_id}/schema": {
         parameters: {
             query?: never;
@@ -665,6 +1057,23 @@ export interface paths {
         put: operations["projects_schema_update"];
         /** @description Add all that a file or a preset has. Nothing is removed. */
         post: operations["projects_schema_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description In the order of import. */
+        get: operations["projects_search_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -706,6 +1115,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/projects/{project_id}/workflow": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** @description To anyone else, the project does not exist. */
+        patch: operations["projects_workflow_partial_update"];
+        trace?: never;
+    };
+    "/api/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Set a new password by an admin's link, and sign in. */
+        post: operations["reset_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/session": {
         parameters: {
             query?: never;
@@ -723,10 +1166,105 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A token that leaks must not be able to make others, or take the account. */
+        get: operations["tokens_list"];
+        put?: never;
+        /** @description The secret is shown only this once. Send it as `Authorization: Bearer SECRET`. */
+        post: operations["tokens_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tokens/{token_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** @description A token that leaks must not be able to make others, or take the account. */
+        delete: operations["tokens_destroy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description A token that leaks must not be able to make others, or take the account. */
+        get: operations["users_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/{user_id}/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description For the link `/reset#SECRET`, which works once, for a day. */
+        post: operations["users_reset_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Agreement */
+        Agreement: {
+            /**
+             * Beginning
+             * @description `assisted` if both people began from suggestions.
+             * @enum {string}
+             */
+            beginning: "independent" | "assisted";
+            /**
+             * Comparisons
+             * @description A document counts once for each pair of its annotators.
+             */
+            comparisons: number;
+            /** Layers */
+            layers: components["schemas"]["LayerAgreement"][];
+            /** Pairs */
+            pairs: components["schemas"]["PairAgreement"][];
+            /** Confusions */
+            confusions: components["schemas"]["ConfusedPair"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        AgreementPage: {
+            /** @description The latest work is not counted yet. */
+            is_indexing: boolean;
+            groups: components["schemas"]["Agreement"][];
+        };
         /**
          * Argument
          * @description Names one of a mention, an event, or a value that is not in the text.
@@ -795,6 +1333,23 @@ export interface components {
             into: number;
         };
         /** @description A request or a response that is no table's row. */
+        AuditEntry: {
+            id: number;
+            /** Format: date-time */
+            at: string;
+            /** @description Null for the command line. */
+            user: string | null;
+            what: components["schemas"]["Translated"];
+            document: string | null;
+            document_id: number | null;
+        };
+        /** @description A request or a response that is no table's row. */
+        AuditPage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["AuditEntry"][];
+        };
+        /** @description A request or a response that is no table's row. */
         Awaited: {
             suggestions: components["schemas"]["Item"][];
             runners_up: components["schemas"]["RunnersUp"];
@@ -822,6 +1377,73 @@ export interface components {
             };
             /** Confusions */
             confusions: components["schemas"]["Confusion"][];
+        };
+        /** BulkAction */
+        BulkActionRequest: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "assign" | "unassign" | "reopen" | "archive" | "restore" | "relabel";
+            /**
+             * @default {
+             *       "text": "",
+             *       "label": "",
+             *       "words": "",
+             *       "person": "",
+             *       "state": "",
+             *       "meta_key": "",
+             *       "meta_value": ""
+             *     }
+             */
+            search?: components["schemas"]["Search"];
+            /**
+             * Ids
+             * @description Only these of the documents that are found.
+             * @default []
+             */
+            ids?: number[];
+            /**
+             * Most
+             * @description Only the first so many.
+             * @default null
+             */
+            most?: number | null;
+            /**
+             * People
+             * @description To share them among. Reopened for none, they go to review.
+             * @default []
+             */
+            people?: string[];
+            /**
+             * To Each
+             * @description Assign every document to all of the people.
+             * @default false
+             */
+            to_each?: boolean;
+            /**
+             * Days
+             * @description After which an assignment lapses.
+             * @default null
+             */
+            days?: number | null;
+            /**
+             * New Label
+             * @description The id that the search's label is to become.
+             * @default
+             */
+            new_label?: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        BulkPreview: {
+            documents: number;
+            /** @description To relabel. */
+            items: number;
+            examples: components["schemas"]["Previewed"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        BulkRequest: {
+            wanted: components["schemas"]["BulkActionRequest"];
         };
         /** Change */
         Change: {
@@ -873,12 +1495,26 @@ export interface components {
         Comment: {
             id: number;
             author: string;
+            /** @description The person that it was returned to. */
+            addressee: string | null;
             /** Format: date-time */
             created_at: string;
             text: string;
             start: number | null;
             end: number | null;
             is_skip: boolean;
+        };
+        /** ConfusedPair */
+        ConfusedPair: {
+            /** Measure */
+            measure: string;
+            /**
+             * Labels
+             * @description A blank one means that the other person marked nothing.
+             */
+            labels: string[];
+            /** Count */
+            count: number;
         };
         /**
          * Confusion
@@ -899,6 +1535,10 @@ export interface components {
         Counts: {
             documents: number;
             gold: number;
+            unfinished: number;
+            review: number;
+            /** @description Not among `documents`. */
+            archived: number;
             evaluation_gold: number;
             suggested: number;
         };
@@ -918,10 +1558,90 @@ export interface components {
              */
             dev_f1?: number;
         };
+        /** Dashboard */
+        Dashboard: {
+            /** Days */
+            days: components["schemas"]["Day"][];
+            /**
+             * Labels
+             * @description Uses in the gold, by `KIND:ID`.
+             */
+            labels: {
+                [key: string]: number;
+            };
+            /** People */
+            people: components["schemas"]["Person"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        DashboardPage: {
+            /** @description The latest work is not counted yet. */
+            is_indexing: boolean;
+            dashboard: components["schemas"]["Dashboard"];
+        };
+        /** Day */
+        Day: {
+            /**
+             * Day
+             * Format: date
+             */
+            day: string;
+            /**
+             * Annotated
+             * @description Gold by the end of that day, without what was imported.
+             */
+            annotated: number;
+            /** Imported */
+            imported: number;
+        };
         /** @description A request or a response that is no table's row. */
         DecisionRequest: {
             /** @description True changes the gold. False dismisses it for good. */
             accept: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        DeletedProject: {
+            id: number;
+            name: string;
+            /** Format: date-time */
+            readonly erased_at: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        DeletionRequest: {
+            /** @description The project's, typed out. */
+            name: string;
+        };
+        /** Difference */
+        Difference: {
+            before: components["schemas"]["Item"] | null;
+            after: components["schemas"]["Item"] | null;
+        };
+        /** Differences */
+        Differences: {
+            /** Changes */
+            changes: components["schemas"]["Difference"][];
+            /**
+             * Spans
+             * @description The ends of the links among them.
+             */
+            spans: components["schemas"]["Item"][];
+        };
+        /**
+         * Disagreement
+         * @description Its options are versions of one item, with one id. Choosing none of them is always open too.
+         */
+        Disagreement: {
+            /**
+             * Key
+             * @description A work that lists this as rejected has settled it.
+             */
+            key: string;
+            /** Options */
+            options: components["schemas"]["Option"][];
+            /**
+             * Without
+             * @description Those who have nothing here.
+             */
+            without: string[];
         };
         /**
          * Document
@@ -966,6 +1686,8 @@ export interface components {
         DocumentPage: {
             count: number;
             pages: number;
+            /** @description The count stopped short of all that there are. */
+            has_more: boolean;
             rows: components["schemas"]["DocumentRow"][];
         };
         /** @description A request or a response that is no table's row. */
@@ -980,10 +1702,20 @@ export interface components {
              * @enum {string}
              */
             split: "train" | "dev" | "evaluation";
+            /**
+             * @description * `unfinished` - unfinished
+             *     * `review` - review
+             *     * `gold` - gold
+             *     * `archived` - archived
+             * @enum {string}
+             */
+            state: "unfinished" | "review" | "gold" | "archived";
+            is_disputed: boolean;
             /** @description Why the queue has it where it is. */
             reason: components["schemas"]["Translated"] | null;
-            claimed_by: string | null;
-            finished_by: string | null;
+            claimed_by: string[];
+            /** @description With the reviewer last. */
+            finished_by: string[];
             comment_count: number;
             skip_count: number;
         };
@@ -1075,6 +1807,29 @@ export interface components {
             /** Roles */
             roles: string[];
         };
+        /** Example */
+        Example: {
+            /** Document */
+            document: string;
+            /** Document Id */
+            document_id: number;
+            /** Quotes */
+            quotes: components["schemas"]["Quote"][];
+            /** People */
+            people: string[];
+            /**
+             * Labels
+             * @description Those people's, in turn.
+             */
+            labels: string[];
+        };
+        /** @description A request or a response that is no table's row. */
+        ExamplePage: {
+            count: number;
+            pages: number;
+            /** @description Of a page of documents. */
+            rows: components["schemas"]["Example"][];
+        };
         /** ExportFilter */
         ExportFilterRequest: {
             /**
@@ -1112,8 +1867,9 @@ export interface components {
         };
         /** @description A request or a response that is no table's row. */
         Finished: {
-            /** @description False if someone else finished first. */
             is_gold: boolean;
+            /** @description The document was gold already, so this work is only kept. */
+            is_outdone: boolean;
         };
         /** FoundLabel */
         FoundLabel: {
@@ -1138,6 +1894,47 @@ export interface components {
             is_new: boolean;
         };
         /** @description A request or a response that is no table's row. */
+        FoundPage: {
+            count: number;
+            pages: number;
+            /** @description The count stopped short of all that there are. */
+            has_more: boolean;
+            rows: components["schemas"]["FoundRow"][];
+            /** @description Some labels and metadata cannot be found yet. */
+            is_indexing: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        FoundRow: {
+            id: number;
+            name: string;
+            opening: string;
+            /**
+             * @description * `train` - train
+             *     * `dev` - dev
+             *     * `evaluation` - evaluation
+             * @enum {string}
+             */
+            split: "train" | "dev" | "evaluation";
+            /**
+             * @description * `unfinished` - unfinished
+             *     * `review` - review
+             *     * `gold` - gold
+             *     * `archived` - archived
+             * @enum {string}
+             */
+            state: "unfinished" | "review" | "gold" | "archived";
+            is_disputed: boolean;
+            /** @description Why the queue has it where it is. */
+            reason: components["schemas"]["Translated"] | null;
+            claimed_by: string[];
+            /** @description With the reviewer last. */
+            finished_by: string[];
+            comment_count: number;
+            skip_count: number;
+            /** @description The first few. */
+            hits: components["schemas"]["Hit"][];
+        };
+        /** @description A request or a response that is no table's row. */
         Gold: {
             train: number;
             dev: number;
@@ -1150,6 +1947,12 @@ export interface components {
             scores: components["schemas"]["ScorePoint"][];
             /** @description In a long project, each point is the mean of several. */
             effort: components["schemas"]["EffortPoint"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        Hit: {
+            /** @description `KIND:ID`, or blank for plain text. */
+            item_label: string;
+            quotes: components["schemas"]["Quote"][];
         };
         /** ImportOptions */
         ImportOptions: {
@@ -1276,6 +2079,31 @@ export interface components {
             preview?: boolean;
             /** @description In a form, as JSON. */
             options?: components["schemas"]["ImportOptionsRequest"];
+        };
+        /** @description A request or a response that is no table's row. */
+        Invitation: {
+            id: number;
+            /**
+             * @description * `manager` - manager
+             *     * `reviewer` - reviewer
+             *     * `annotator` - annotator
+             * @enum {string}
+             */
+            role: "manager" | "reviewer" | "annotator";
+            /** Format: date-time */
+            ends_at: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        Invited: {
+            project: string;
+            /**
+             * @description * `manager` - manager
+             *     * `reviewer` - reviewer
+             *     * `annotator` - annotator
+             * @enum {string}
+             */
+            role: "manager" | "reviewer" | "annotator";
+            invited_by: string;
         };
         /**
          * Item
@@ -1415,9 +2243,13 @@ export interface components {
              *     * `preannotate` - preannotate
              *     * `predict` - predict
              *     * `check` - check
+             *     * `index` - index
+             *     * `bulk` - bulk
+             *     * `release` - release
+             *     * `pack` - pack
              * @enum {string}
              */
-            kind: "preview" | "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
+            kind: "preview" | "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check" | "index" | "bulk" | "release" | "pack";
             /**
              * @description * `queued` - queued
              *     * `running` - running
@@ -1444,6 +2276,7 @@ export interface components {
             report_lines: number;
             /** @description While its files are on the server. */
             upload: number | null;
+            can_be_undone: boolean;
             has_output: boolean;
         };
         /** @description A request or a response that is no table's row. */
@@ -1460,9 +2293,13 @@ export interface components {
              *     * `preannotate` - preannotate
              *     * `predict` - predict
              *     * `check` - check
+             *     * `index` - index
+             *     * `bulk` - bulk
+             *     * `release` - release
+             *     * `pack` - pack
              * @enum {string}
              */
-            kind: "preview" | "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check";
+            kind: "preview" | "import" | "export" | "train" | "retrain" | "score" | "suggest" | "preannotate" | "predict" | "check" | "index" | "bulk" | "release" | "pack";
             /**
              * @description * `queued` - queued
              *     * `running` - running
@@ -1489,6 +2326,7 @@ export interface components {
             report_lines: number;
             /** @description While its files are on the server. */
             upload: number | null;
+            can_be_undone: boolean;
             has_output: boolean;
             log: components["schemas"]["LogLine"][];
             curve: components["schemas"]["CurvePoint"][];
@@ -1496,7 +2334,35 @@ export interface components {
             preview: components["schemas"]["Preview"] | null;
             import_options: components["schemas"]["ImportOptions"] | null;
         };
+        /** @description A request or a response that is no table's row. */
+        Joined: {
+            project: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        JoiningRequest: {
+            /** @description What follows the # of the link. */
+            secret: string;
+            /**
+             * @description Of a new account, if nobody is signed in.
+             * @default
+             */
+            username?: string;
+            /** @default  */
+            password?: string;
+        };
         JsonValue: unknown;
+        /** LabelAgreement */
+        LabelAgreement: {
+            /** Label */
+            label: string;
+            /** F1 */
+            f1: number;
+            /**
+             * Items
+             * @description The two people's together.
+             */
+            items: number;
+        };
         /** LabelType */
         LabelType: {
             /**
@@ -1527,6 +2393,22 @@ export interface components {
             guideline: components["schemas"]["Message"] | null;
             /** Examples */
             examples: string[];
+        };
+        /** LayerAgreement */
+        LayerAgreement: {
+            /** Measure */
+            measure: string;
+            /** F1 */
+            f1: number;
+            /**
+             * Alpha
+             * @description Krippendorff's.
+             */
+            alpha: number | null;
+            /** Items */
+            items: number;
+            /** Labels */
+            labels: components["schemas"]["LabelAgreement"][];
         };
         /** @description A request or a response that is no table's row. */
         LayersRequest: {
@@ -1588,15 +2470,30 @@ export interface components {
             text: components["schemas"]["Translated"];
         };
         /** @description A request or a response that is no table's row. */
+        Mark: {
+            /**
+             * @description * `H` - H
+             *     * `T` - T
+             * @enum {string}
+             */
+            mark: "H" | "T";
+            is_inverse: boolean;
+            row: number;
+            column: number;
+        };
+        /** @description A request or a response that is no table's row. */
         Member: {
-            id: number;
-            username: string;
             /**
              * @description * `manager` - manager
+             *     * `reviewer` - reviewer
              *     * `annotator` - annotator
              * @enum {string}
              */
-            role: "manager" | "annotator";
+            role: "manager" | "reviewer" | "annotator";
+            /** @description Gold documents to score them on. */
+            tests_left: number;
+            id: number;
+            username: string;
         };
         /** Mention */
         Mention: {
@@ -1708,16 +2605,34 @@ export interface components {
             uploads: string[];
         };
         /** @description A request or a response that is no table's row. */
+        NewInvitationRequest: {
+            /**
+             * @description * `manager` - manager
+             *     * `reviewer` - reviewer
+             *     * `annotator` - annotator
+             * @enum {string}
+             */
+            role: "manager" | "reviewer" | "annotator";
+            /** @default 7 */
+            days?: number;
+        };
+        /** @description A request or a response that is no table's row. */
         NewMemberRequest: {
             username: string;
             /** @default  */
             password?: string;
             /**
              * @description * `manager` - manager
+             *     * `reviewer` - reviewer
              *     * `annotator` - annotator
              * @enum {string}
              */
-            role: "manager" | "annotator";
+            role: "manager" | "reviewer" | "annotator";
+        };
+        /** @description A request or a response that is no table's row. */
+        NewPasswordRequest: {
+            old: string;
+            new: string;
         };
         /** @description A request or a response that is no table's row. */
         NewPreannotationRequest: {
@@ -1753,6 +2668,15 @@ export interface components {
             preset: "ace2005" | "causality" | "cec" | "chfinann" | "duee-fin" | "elements" | "blank" | "sample";
         };
         /** @description A request or a response that is no table's row. */
+        NewReleaseRequest: {
+            name: string;
+            /**
+             * @description Markdown, for its data card.
+             * @default
+             */
+            notes?: string;
+        };
+        /** @description A request or a response that is no table's row. */
         NewRevisionRequest: {
             /** @description Null for the caller's own work. */
             work_id?: number | null;
@@ -1761,6 +2685,8 @@ export interface components {
             /** @description Refuse with 401 if another user is signed in by now. */
             author?: number;
             change: components["schemas"]["ChangeRequest"];
+            /** @description That its offsets count in. */
+            text_version?: number;
             /**
              * @description A repeat of it is stored only once.
              * @default
@@ -1775,13 +2701,20 @@ export interface components {
              *     * `bigru-matt` - bigru-matt
              *     * `cnn-bigru-crf` - cnn-bigru-crf
              *     * `fb-lattice` - fb-lattice
+             *     * `tf-ere` - tf-ere
+             *     * `hre` - hre
              * @enum {string}
              */
-            model: "joint" | "quick" | "bigru-matt" | "cnn-bigru-crf" | "fb-lattice";
+            model: "joint" | "quick" | "bigru-matt" | "cnn-bigru-crf" | "fb-lattice" | "tf-ere" | "hre";
             /** @description Those that are to differ from the defaults. */
             settings?: {
                 [key: string]: unknown;
             };
+            /**
+             * Format: int64
+             * @description Learn from it, not from today's gold.
+             */
+            release?: number;
             /**
              * @description Pre-annotate everything with it afterwards.
              * @default false
@@ -1800,6 +2733,11 @@ export interface components {
              * @description The open document. The next is then only reserved, for 20 minutes.
              */
             after?: number;
+            /**
+             * @description The next to review, not to annotate.
+             * @default false
+             */
+            review?: boolean;
         };
         /** @description A request or a response that is no table's row. */
         Offshoot: {
@@ -1829,9 +2767,28 @@ export interface components {
              * @enum {string}
              */
             split: "train" | "dev" | "evaluation";
-            /** @description The id of the work that is its gold. */
-            gold_work: number | null;
-            /** @description `work` is the gold, and the caller has another. */
+            text_version: number;
+            /**
+             * @description Of `work`.
+             *
+             *     * `open` - open
+             *     * `returned` - returned
+             *     * `handed-in` - handed-in
+             *     * `locked` - locked
+             *     * `review` - review
+             *     * `gold` - gold
+             *     * `outdone` - outdone
+             *     * `archived` - archived
+             * @enum {string}
+             */
+            standing: "open" | "returned" | "handed-in" | "locked" | "review" | "gold" | "outdone" | "archived";
+            /** @description If `work` is a verdict that waits for approval. */
+            review: components["schemas"]["Review"] | null;
+            /** @description What a reviewer made of the caller's work. */
+            changes: components["schemas"]["Differences"] | null;
+            /** @description Then `changes` has only the caller's own side. */
+            is_shared: boolean;
+            /** @description `work` is the gold or a verdict, and the caller has another. */
             has_other_own_work: boolean;
             /** @description Someone else who is working on it. */
             other_claimant: string | null;
@@ -1840,6 +2797,93 @@ export interface components {
             /** @description Why the queue served it to the caller. */
             reason: components["schemas"]["Translated"] | null;
             comments: components["schemas"]["Comment"][];
+        };
+        /** Option */
+        Option: {
+            item: components["schemas"]["Item"];
+            /** People */
+            people: string[];
+        };
+        /** @description A request or a response that is no table's row. */
+        OwnPage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["OwnRow"][];
+            assigned: number;
+            returned: number;
+        };
+        /** @description A request or a response that is no table's row. */
+        OwnRow: {
+            id: number;
+            name: string;
+            opening: string;
+            /**
+             * @description * `assigned` - assigned
+             *     * `draft` - draft
+             *     * `returned` - returned
+             *     * `skipped` - skipped
+             *     * `finished` - finished
+             *     * `approved` - approved
+             *     * `corrected` - corrected
+             * @enum {string}
+             */
+            standing: "assigned" | "draft" | "returned" | "skipped" | "finished" | "approved" | "corrected";
+            /**
+             * Format: date-time
+             * @description When others may take it.
+             */
+            lapses_at: string | null;
+        };
+        /** @description A request or a response that is no table's row. */
+        PackingRequest: {
+            /**
+             * @description * `jsonl` - jsonl
+             *     * `cec` - cec
+             *     * `brat` - brat
+             *     * `bio` - bio
+             *     * `cent` - cent
+             *     * `doccano` - doccano
+             *     * `label-studio` - label-studio
+             *     * `duee` - duee
+             *     * `chfinann` - chfinann
+             *     * `csv` - csv
+             *     * `xlsx` - xlsx
+             * @enum {string}
+             */
+            format: "jsonl" | "cec" | "brat" | "bio" | "cent" | "doccano" | "label-studio" | "duee" | "chfinann" | "csv" | "xlsx";
+            options?: components["schemas"]["WriteOptionsRequest"];
+        };
+        /** PairAgreement */
+        PairAgreement: {
+            /** People */
+            people: string[];
+            /** Documents */
+            documents: number;
+            /**
+             * F1
+             * @description By measure.
+             */
+            f1: {
+                [key: string]: number;
+            };
+        };
+        /** @description A request or a response that is no table's row. */
+        PairsRequest: {
+            /** @description Each is the start and end of a source, and then of its target. */
+            pairs: number[][];
+            is_directed: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
+        PatchedMemberSettingsRequest: {
+            /**
+             * @description * `manager` - manager
+             *     * `reviewer` - reviewer
+             *     * `annotator` - annotator
+             * @enum {string}
+             */
+            role?: "manager" | "reviewer" | "annotator";
+            /** @description Gold documents to score them on. */
+            tests_left?: number;
         };
         /** @description A request or a response that is no table's row. */
         PatchedSteeringRequest: {
@@ -1863,6 +2907,60 @@ export interface components {
             strategy?: "gain" | "random" | "in-order" | "least-confident" | "rare-label";
             /** @description `KIND:ID`, such as `event:emergency`. */
             rare_label?: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        PatchedWorkflowRequest: {
+            /** @description Nothing becomes gold until a reviewer approves it. */
+            reviews?: boolean;
+            /** @description People get only what is assigned to them. */
+            is_by_assignment?: boolean;
+            overlap_percent?: number;
+            overlap_people?: number;
+            claim_hours?: number;
+        };
+        /** Person */
+        Person: {
+            /** Name */
+            name: string;
+            /** Is Member */
+            is_member: boolean;
+            /**
+             * Assigned
+             * @description Documents still to do.
+             */
+            assigned: number;
+            /** Finished */
+            finished: number;
+            /**
+             * Seconds Each
+             * @description Active time, without pauses of over two minutes.
+             */
+            seconds_each: number | null;
+            /** Characters A Minute */
+            characters_a_minute: number | null;
+            /**
+             * Accepted Percent
+             * @description Of the suggestions that they decided on.
+             */
+            accepted_percent: number | null;
+            /**
+             * Unread
+             * @description Documents in which they took every suggestion, faster than anyone reads.
+             */
+            unread: number;
+            /** Reviewed */
+            reviewed: number;
+            /**
+             * Corrections Each
+             * @description The reviewer's, in a document that was reviewed.
+             */
+            corrections_each: number | null;
+            /** Approved */
+            approved: number;
+            /** Tests */
+            tests: number;
+            /** Test F1 */
+            test_f1: number | null;
         };
         /** Preview */
         Preview: {
@@ -1900,16 +2998,29 @@ export interface components {
             notes: components["schemas"]["Message"][];
         };
         /** @description A request or a response that is no table's row. */
+        Previewed: {
+            /** @description `KIND:ID`, or blank for plain text. */
+            item_label: string;
+            quotes: components["schemas"]["Quote"][];
+            document_id: number;
+            /** @description The new label would forbid one of its links, or repeat an item. */
+            is_left: boolean;
+        };
+        /** @description A request or a response that is no table's row. */
         Project: {
             id: number;
             name: string;
             /**
              * @description * `manager` - manager
+             *     * `reviewer` - reviewer
              *     * `annotator` - annotator
              * @enum {string}
              */
-            role: "manager" | "annotator";
+            role: "manager" | "reviewer" | "annotator";
             counts: components["schemas"]["Counts"];
+            workflow: components["schemas"]["Workflow"];
+            /** @description It has several members. */
+            is_team: boolean;
             schema: components["schemas"]["Schema"];
             schema_version: number;
             live_model: components["schemas"]["Version"] | null;
@@ -1920,10 +3031,11 @@ export interface components {
             name: string;
             /**
              * @description * `manager` - manager
+             *     * `reviewer` - reviewer
              *     * `annotator` - annotator
              * @enum {string}
              */
-            role: "manager" | "annotator";
+            role: "manager" | "reviewer" | "annotator";
             counts: components["schemas"]["Counts"];
         };
         /** Quote */
@@ -2011,9 +3123,51 @@ export interface components {
             targets: string[];
         };
         /** @description A request or a response that is no table's row. */
+        Release: {
+            id: number;
+            name: string;
+            /** Format: date-time */
+            created_at: string;
+            created_by: string | null;
+            /** @description Documents by split. */
+            sizes: {
+                [key: string]: number;
+            };
+            /** @description Markdown. */
+            card: string;
+            files: components["schemas"]["ReleaseFile"][];
+        };
+        /** @description A request or a response that is no table's row. */
+        ReleaseFile: {
+            id: number;
+            format: string;
+            /** @description As JSON. */
+            options: string;
+            sha256: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        ResettingRequest: {
+            /** @description What follows the # of the link. */
+            secret: string;
+            password: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        ReturnRequest: {
+            to: string[];
+            comment: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        Review: {
+            /** @description Empty if it was reopened. */
+            people: string[];
+            disagreements: components["schemas"]["Disagreement"][];
+            /** @description Undisputed links that come with a disputed end. */
+            carried: components["schemas"]["Item"][];
+        };
+        /** @description A request or a response that is no table's row. */
         Revision: {
             number: number;
-            /** @description Null for an import. */
+            /** @description Null for an import, or for the start of a verdict. */
             author: string | null;
             /** Format: date-time */
             created_at: string;
@@ -2086,6 +3240,7 @@ export interface components {
         SavedRevision: {
             work_id: number;
             number: number;
+            text_version: number;
         };
         /** Schema */
         Schema: {
@@ -2161,6 +3316,64 @@ export interface components {
             /** Format: double */
             f1: number;
             has_too_few_scored: boolean;
+        };
+        /**
+         * Search
+         * @description All that is given must hold. Labels are looked for in the gold.
+         */
+        Search: {
+            /**
+             * Text
+             * @description Words in the name or the text, in either case.
+             * @default
+             */
+            text?: string;
+            /**
+             * Label
+             * @description `KIND:ID` of a type, a role or a relation.
+             * @default
+             */
+            label?: string;
+            /**
+             * Words
+             * @description Exactly the words of a trigger or a mention.
+             * @default
+             */
+            words?: string;
+            /**
+             * Person
+             * @description Someone who has worked on it, or holds it.
+             * @default
+             */
+            person?: string;
+            /**
+             * State
+             * @description Blank means any but archived.
+             * @default
+             * @enum {string}
+             */
+            state?: "" | "unfinished" | "review" | "disputed" | "gold" | "archived";
+            /**
+             * Meta Key
+             * @default
+             */
+            meta_key?: string;
+            /**
+             * Meta Value
+             * @description Blank means any.
+             * @default
+             */
+            meta_value?: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        Secret: {
+            /** @description What follows the # of the link. */
+            secret: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        SecretRequest: {
+            /** @description What follows the # of the link. */
+            secret: string;
         };
         /** @description A request or a response that is no table's row. */
         Session: {
@@ -2265,6 +3478,35 @@ export interface components {
             };
         };
         /** @description A request or a response that is no table's row. */
+        TextFixRequest: {
+            start: number;
+            old: string;
+            new: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        TextVersion: {
+            start: number;
+            old: string;
+            new: string;
+            number: number;
+            author: string;
+            /** Format: date-time */
+            created_at: string;
+        };
+        /** @description A request or a response that is no table's row. */
+        Token: {
+            readonly id: number;
+            name: string;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** Format: date */
+            readonly used_on: string | null;
+        };
+        /** @description A request or a response that is no table's row. */
+        TokenRequest: {
+            name: string;
+        };
+        /** @description A request or a response that is no table's row. */
         Trainable: {
             name: string;
             purpose: components["schemas"]["Translated"];
@@ -2347,6 +3589,8 @@ export interface components {
             job: number | null;
             /** @description The version that it grew from. */
             fresh_start: number | null;
+            /** @description That it was trained on. */
+            release: string | null;
             /** @description It was trained in another project. */
             is_copy: boolean;
             /** @description Two versions' scores compare only if this is the same. */
@@ -2361,6 +3605,20 @@ export interface components {
             rows: components["schemas"]["Version"][];
         };
         /** @description A request or a response that is no table's row. */
+        Wording: {
+            words: string;
+            /** @description Uses by `KIND:ID`, commonest first. */
+            labels: {
+                [key: string]: number;
+            };
+        };
+        /** @description A request or a response that is no table's row. */
+        WordingPage: {
+            count: number;
+            pages: number;
+            rows: components["schemas"]["Wording"][];
+        };
+        /** @description A request or a response that is no table's row. */
         Work: {
             id: number;
             revision: number;
@@ -2368,6 +3626,16 @@ export interface components {
             finished_at: string | null;
             items: components["schemas"]["Item"][];
             rejected: string[];
+        };
+        /** @description A request or a response that is no table's row. */
+        Workflow: {
+            /** @description Nothing becomes gold until a reviewer approves it. */
+            reviews: boolean;
+            /** @description People get only what is assigned to them. */
+            is_by_assignment: boolean;
+            overlap_percent: number;
+            overlap_people: number;
+            claim_hours: number;
         };
         /** WriteOptions */
         WriteOptionsRequest: {
@@ -2423,6 +3691,45 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    deleted_projects_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletedProject"][];
+                };
+            };
+        };
+    };
+    deleted_projects_restore_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     first_admin_create: {
         parameters: {
             query?: never;
@@ -2443,6 +3750,74 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Session"];
                 };
+            };
+        };
+    };
+    invitation_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecretRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invited"];
+                };
+            };
+        };
+    };
+    join_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JoiningRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+        };
+    };
+    password_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPasswordRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -2509,6 +3884,133 @@ export interface operations {
             };
         };
     };
+    projects_agreement_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgreementPage"];
+                };
+            };
+        };
+    };
+    projects_agreement_examples_retrieve: {
+        parameters: {
+            query: {
+                /**
+                 * @description * `independent` - independent
+                 *     * `assisted` - assisted
+                 */
+                beginning: "independent" | "assisted";
+                measure: string;
+                one: string;
+                other?: string;
+                page?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExamplePage"];
+                };
+            };
+        };
+    };
+    projects_audit_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+                /** @description Finishing and reviewing, and not all the rest. */
+                routine?: boolean;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+        };
+    };
+    projects_bulk_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_bulk_preview_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkPreview"];
+                };
+            };
+        };
+    };
     projects_checks_create: {
         parameters: {
             query?: never;
@@ -2530,6 +4032,74 @@ export interface operations {
             };
         };
     };
+    projects_consistency_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WordingPage"];
+                };
+            };
+        };
+    };
+    projects_dashboard_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DashboardPage"];
+                };
+            };
+        };
+    };
+    projects_deletion_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeletionRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     projects_documents_list: {
         parameters: {
             query?: {
@@ -2537,9 +4107,11 @@ export interface operations {
                 search?: string;
                 /**
                  * @description * `unfinished` - unfinished
+                 *     * `review` - review
                  *     * `gold` - gold
+                 *     * `archived` - archived
                  */
-                state?: "unfinished" | "gold";
+                state?: "unfinished" | "review" | "gold" | "archived";
             };
             header?: never;
             path: {
@@ -2562,7 +4134,7 @@ export interface operations {
     projects_documents_retrieve: {
         parameters: {
             query?: {
-                /** @description A manager's own work, even if the gold is another's. */
+                /** @description A reviewer's own work, not the gold or the verdict. */
                 own?: boolean;
             };
             header?: never;
@@ -2658,10 +4230,35 @@ export interface operations {
             };
         };
     };
+    projects_documents_return_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReturnRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     projects_documents_revisions_list: {
         parameters: {
             query?: {
-                /** @description A manager's own work, even if the gold is another's. */
+                /** @description A reviewer's own work, not the gold or the verdict. */
                 own?: boolean;
             };
             header?: never;
@@ -2757,6 +4354,53 @@ export interface operations {
             };
         };
     };
+    projects_documents_text_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TextVersion"][];
+                };
+            };
+        };
+    };
+    projects_documents_text_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TextFixRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     projects_exports_create: {
         parameters: {
             query?: never;
@@ -2778,6 +4422,31 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_head_tail_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PairsRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Mark"][];
                 };
             };
         };
@@ -2804,6 +4473,73 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Job"];
                 };
+            };
+        };
+    };
+    projects_invitations_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"][];
+                };
+            };
+        };
+    };
+    projects_invitations_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewInvitationRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
+                };
+            };
+        };
+    };
+    projects_invitations_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invitation_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -2916,6 +4652,28 @@ export interface operations {
         };
     };
     projects_jobs_retry_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                job_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_jobs_undo_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3084,6 +4842,31 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    projects_members_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                member_id: number;
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedMemberSettingsRequest"];
+            };
+        };
         responses: {
             /** @description No response body */
             204: {
@@ -3330,6 +5113,35 @@ export interface operations {
             };
         };
     };
+    projects_my_work_retrieve: {
+        parameters: {
+            query?: {
+                page?: number;
+                /**
+                 * @description * `assigned` - assigned
+                 *     * `drafts` - drafts
+                 *     * `finished` - finished
+                 */
+                state?: "assigned" | "drafts" | "finished";
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnPage"];
+                };
+            };
+        };
+    };
     projects_next_create: {
         parameters: {
             query?: never;
@@ -3413,6 +5225,101 @@ export interface operations {
             };
         };
     };
+    projects_releases_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Release"][];
+                };
+            };
+        };
+    };
+    projects_releases_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReleaseRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_releases_files_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PackingRequest"];
+            };
+        };
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+        };
+    };
+    projects_releases_files_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                file_id: number;
+                project_id: number;
+                release_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
+                };
+            };
+        };
+    };
     projects_schema_retrieve: {
         parameters: {
             query?: never;
@@ -3480,6 +5387,42 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    projects_search_retrieve: {
+        parameters: {
+            query?: {
+                /** @description `KIND:ID` of a type, a role or a relation. */
+                label?: string;
+                meta_key?: string;
+                /** @description Blank means any. */
+                meta_value?: string;
+                page?: number;
+                /** @description Someone who has worked on it, or holds it. */
+                person?: string;
+                /** @description Blank means any but archived. */
+                state?: string;
+                /** @description Words in the name or the text, in either case. */
+                text?: string;
+                /** @description Exactly the words of a trigger or a mention. */
+                words?: string;
+            };
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundPage"];
+                };
             };
         };
     };
@@ -3555,6 +5498,53 @@ export interface operations {
             };
         };
     };
+    projects_workflow_partial_update: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PatchedWorkflowRequest"];
+            };
+        };
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    reset_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResettingRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+        };
+    };
     session_retrieve: {
         parameters: {
             query?: never;
@@ -3612,6 +5602,108 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+        };
+    };
+    tokens_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Token"][];
+                };
+            };
+        };
+    };
+    tokens_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenRequest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
+                };
+            };
+        };
+    };
+    tokens_destroy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No response body */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
+    users_list: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"][];
+                };
+            };
+        };
+    };
+    users_reset_create: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"];
                 };
             };
         };

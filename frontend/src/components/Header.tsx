@@ -11,10 +11,11 @@ interface HeaderProps {
   user?: User;
   project?: { id: number; name: string };
   page?: string;
+  links?: ReactNode;
   children?: ReactNode;
 }
 
-export function Header({ user, project, page, children }: HeaderProps) {
+export function Header({ user, project, page, links, children }: HeaderProps) {
   const signOut = useMutation({
     mutationFn: () => answer(api.DELETE("/api/session")),
     onError: (error) => announce(error.message),
@@ -32,13 +33,16 @@ export function Header({ user, project, page, children }: HeaderProps) {
         {project && <Link href={`/projects/${project.id}`}>{project.name}</Link>}
         {page && <span>{page}</span>}
       </nav>
+      {links}
       <button className="quiet" onClick={switchLanguage}>
         {t.otherLanguage}
       </button>
       {children}
       {user && (
         <>
-          <span className="muted">{user.username}</span>
+          <Link href="/account" className="link" title={t.account.title}>
+            {user.username}
+          </Link>
           <button className="quiet" onClick={() => signOut.mutate()}>
             {t.session.signOut}
           </button>

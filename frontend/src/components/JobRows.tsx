@@ -20,8 +20,9 @@ function JobRow({ project, job, children }: JobProps & { children: ReactNode }) 
   const cancel = useProjectAction(project, () => api.POST("/api/projects/{project_id}/jobs/{job_id}/cancel", where));
   const retry = useProjectAction(project, () => api.POST("/api/projects/{project_id}/jobs/{job_id}/retry", where));
   const mayRetry =
-    (job.state === "failed" || job.state === "cancelled") && job.kind !== "import" && job.kind !== "preview";
-  const subject = job.subject.length > 1 ? t.jobs.files(job.subject.length) : job.subject[0];
+    (job.state === "failed" || job.state === "cancelled") && !["import", "preview", "bulk"].includes(job.kind);
+  const subject =
+    job.subject.length > 1 && job.kind !== "pack" ? t.jobs.files(job.subject.length) : job.subject.join(" · ");
   const isRunning = job.state === "running";
   return (
     <article className="job" data-kind={job.kind} data-state={job.state}>

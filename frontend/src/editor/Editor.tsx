@@ -23,6 +23,10 @@ import { Tabs, TABS, type Tab } from "./panels/Tabs";
 import { TagGrid } from "./panels/TagGrid";
 import { useComments } from "./panels/useComments";
 import { placeInAddress } from "./placeInAddress";
+import { FixTextDialog } from "./FixTextDialog";
+import { decide, unsettled } from "./review/adjudication";
+import { DisagreementBar } from "./review/DisagreementBar";
+import { ReturnDialog } from "./review/ReturnDialog";
 import type { Opened } from "./saving/open";
 import { SkipDialog } from "./SkipDialog";
 import { EventTable } from "./table/EventTable";
@@ -40,11 +44,30 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   const { annotation, status, revision, canUndo, canRedo } = useSyncExternalStore(store.subscribe, store.getState);
   const [tab, setTab] = useState<Tab>("events");
   const [preview, setPreview] = useState<Preview>();
-  const [dialog, setDialog] = useState<"keys" | "skip">();
+  const [dialog, setDialog] = useState<"keys" | "skip" | "return" | "fix">();
   const runnersUp = useRunnerUpLevel();
-  const display = useDisplay(project.schema, document, preview?.annotation ?? annotation, runnersUp.leastConfidence);
+  const { review } = document;
+  const disagreements = preview ? [] : unsettled(review, annotation);
+  const [disagreement] = disagreements;
+  const disputed = disagreement?.options[0]?.item;
+  const display = useDisplay(
+    project.schema,
+    document,
+    preview?.annotation ?? annotation,
+    runnersUp.leastConfidence,
+    disputed,
+  );
   const hand = useHand(display, placeInAddress);
-  const save = (change: Change) => (preview ? announce(t.history.readOnly, 6) : store.edit(change));
+  const refusal = preview ? t.history.readOnly : document.standing === "locked" && t.review.standings.locked;
+  const save = (change: Change) => (refusal ? announce(refusal, 6) : store.edit(change));
+  const [shown, setShown] = useState<Item>();
+  if (disputed !== shown) {
+    setShown(disputed);
+    hand.hold({ id: disputed?.id });
+  }
+  const choose = (item?: Item) =>
+    review && disagreement && save(decide(project.schema, review, annotation, disagreement, item));
+  const choices = disagreement ? [undefined, ...disagreement.options.map(({ item }) => item)] : [];
   const views = { display, hand, commands: new Commands(display, hand, save) };
   const comments = useComments(project.id, document);
   const { drag, handlers } = useMouse(views);
@@ -53,7 +76,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   function scrollToFocus(block: ScrollLogicalPosition) {
     for (const element of panes.current?.querySelectorAll("[data-focus]") ?? []) element.scrollIntoView({ block });
   }
-  const focused = `${hand.focus?.id} ${hand.linking?.candidate} ${hand.cursor?.head}`;
+  const focused = `${hand.focus?.id} ${hand.linking?.candidate} ${hand.cursor?.head} ${disputed?.id}`;
   useEffect(() => scrollToFocus("center"), []);
   useEffect(() => scrollToFocus("nearest"), [focused]);
 
@@ -67,7 +90,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   }
   const finishing = useFinish({ user, project: project.id, document, store, sheet: display.sheet, panes, reveal });
   const isBusy = finishing.isBusy;
-  const mayGoOn = finishing.mayGoOn && !preview;
+  const mayGoOn = finishing.mayGoOn && !preview && !disagreement;
 
   function openToType(wanted: Tab) {
     flushSync(() => setTab(wanted));
@@ -84,6 +107,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           "[": () => runnersUp.choose(runnersUp.level - 1),
           "]": () => runnersUp.choose(runnersUp.level + 1),
           ...editingKeys(views),
+          ...Object.fromEntries(choices.map((item, key) => [key, () => choose(item)])),
           ...(!preview && { "Ctrl+z": store.undo, "Ctrl+Shift+z": store.redo, "Ctrl+y": store.redo }),
           "Ctrl+Enter": mayGoOn ? finishing.goOn : undefined,
         },
@@ -102,7 +126,17 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
         <button disabled={!canRedo || isBusy || Boolean(preview)} onClick={store.redo}>
           {t.editor.redo}
         </button>
-        {document.gold_work === null && (
+        {project.role === "manager" && (
+          <button className="quiet" onClick={() => setDialog("fix")}>
+            {t.fixing.start}
+          </button>
+        )}
+        {!!review?.people.length && (
+          <button disabled={isBusy} onClick={() => setDialog("return")}>
+            {t.review.giveBack}
+          </button>
+        )}
+        {["open", "returned", "review"].includes(document.standing) && (
           <button disabled={isBusy} onClick={() => setDialog("skip")}>
             {t.skip.start}
           </button>
@@ -110,10 +144,10 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
         <button
           className="primary"
           disabled={!mayGoOn}
-          title={finishing.isFinished ? undefined : t.editor.finishHint}
+          title={finishing.isFinished ? undefined : review ? t.review.approveHint : t.editor.finishHint}
           onClick={finishing.goOn}
         >
-          {finishing.isFinished ? t.editor.next : t.editor.finish}
+          {finishing.isFinished ? t.editor.next : review ? t.review.approve : t.editor.finish}
         </button>
       </Header>
       {preview ? (
@@ -122,7 +156,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           <button
             className="primary"
             onClick={() => {
-              store.edit(difference(annotation, preview.annotation));
+              if (document.standing !== "locked") store.edit(difference(annotation, preview.annotation));
               setPreview(undefined);
             }}
           >
@@ -130,6 +164,8 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           </button>
           <button onClick={() => setPreview(undefined)}>{t.history.back}</button>
         </section>
+      ) : disagreement ? (
+        <DisagreementBar display={display} disagreement={disagreement} left={disagreements.length} choose={choose} />
       ) : (
         <Palette inert={isBusy} {...views} />
       )}
@@ -143,7 +179,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           <section key={tab} className="pane" tabIndex={0} aria-label={t.editor.views[tab]}>
             {tab === "events" && <EventTable {...views} />}
             {(tab === "bio" || tab === "cent") && <TagGrid scheme={tab} {...where} {...views} />}
-            {tab === "relations" && <RelationTable {...views} />}
+            {tab === "relations" && <RelationTable project={project.id} {...views} />}
             {tab === "graph" && (
               <Suspense>
                 <Graph {...views} />
@@ -172,8 +208,19 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
       />
       {drag && <DragOverlay drag={drag} />}
       {dialog === "keys" && <KeySheet onClose={() => setDialog(undefined)} />}
+      {dialog === "return" && (
+        <ReturnDialog project={project.id} document={document} store={store} onClose={() => setDialog(undefined)} />
+      )}
+      {dialog === "fix" && (
+        <FixTextDialog project={project.id} document={document} store={store} onClose={() => setDialog(undefined)} />
+      )}
       {dialog === "skip" && (
-        <SkipDialog project={project.id} comments={comments} onClose={() => setDialog(undefined)} />
+        <SkipDialog
+          project={project.id}
+          isReview={Boolean(review)}
+          comments={comments}
+          onClose={() => setDialog(undefined)}
+        />
       )}
     </div>
   );

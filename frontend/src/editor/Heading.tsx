@@ -2,6 +2,7 @@ import { Link } from "wouter";
 
 import type { OpenDocument, Project } from "../api/types";
 import { say, t } from "../i18n";
+import { Feedback } from "./review/Feedback";
 import { spanChoices } from "./model/rules";
 
 const TITLE = /^(title|headline|(新闻|文章)?标题)$/i;
@@ -18,6 +19,7 @@ export function Heading({ project, document }: { project: Project; document: Ope
           {banner} {document.has_other_own_work && <Link href="?own">{t.editor.showOwn}</Link>}
         </p>
       )}
+      <Feedback project={project} document={document} />
       {document.reason && !banner && <small className="reason">{t.editor.why + say(document.reason)}</small>}
       <h1 className={typeof title === "string" ? undefined : "unseen"}>
         {typeof title === "string" ? title : document.name}
@@ -29,8 +31,13 @@ export function Heading({ project, document }: { project: Project; document: Ope
 
 function bannerFor(project: Project, document: OpenDocument): string | false {
   if (!spanChoices(project.schema).length) return t.editor.noSchema;
-  if (document.work && document.work.id === document.gold_work) return t.editor.gold;
-  if (document.gold_work !== null) return t.editor.outdone;
+  const { standing, review } = document;
+  if (review) {
+    const [first, second] = review.people;
+    return second ? t.review.several(review.people) : first ? t.review.one(first) : t.review.reopened;
+  }
+  if (standing === "gold" || standing === "outdone") return t.editor[standing];
+  if (standing !== "open" && standing !== "review") return t.review.standings[standing];
   if (document.other_claimant) return t.editor.claimed(document.other_claimant);
   return document.split === "evaluation" && t.editor.evaluation;
 }

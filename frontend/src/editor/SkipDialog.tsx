@@ -8,13 +8,13 @@ import type { Comments } from "./panels/useComments";
 
 interface SkipProps {
   project: number;
-
+  isReview: boolean;
   comments: Comments;
   onClose: () => void;
 }
 
-export function SkipDialog({ project, comments, onClose }: SkipProps) {
-  const openNext = useOpenNext(project);
+export function SkipDialog({ project, isReview, comments, onClose }: SkipProps) {
+  const openNext = useOpenNext(project, isReview);
   const skip = (text: string) => comments.add.mutate({ text, is_skip: true }, { onSuccess: () => openNext.mutate() });
   return (
     <Dialog title={t.skip.title} onClose={onClose}>

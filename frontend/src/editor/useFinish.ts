@@ -28,8 +28,9 @@ interface Finishing extends Opened {
 
 export function useFinish({ user, project, document, store, sheet, panes, reveal }: Finishing) {
   const isFinished = Boolean(document.work?.finished_at);
+  const isReview = Boolean(document.review);
   const findUnseen = useUnseen(panes);
-  const openNext = useOpenNext(project);
+  const openNext = useOpenNext(project, isReview);
   const [, navigate] = useLocation();
   const [hasAskedIfEmpty, setAskedIfEmpty] = useState(false);
   // A pause follows the opening of a document, late suggestions and each question. An edit ends it.
@@ -45,7 +46,7 @@ export function useFinish({ user, project, document, store, sheet, panes, reveal
   }, [pausedOn]);
 
   useEffect(() => {
-    if (isFinished) return;
+    if (isFinished || isReview) return;
     // Without it, finishing only takes longer.
     const load = () => void (window.document.hidden || loadAhead(user, project, document.id).catch(() => undefined));
     const [first, again] = [setTimeout(load, LOAD_AHEAD_AFTER_MS), setInterval(load, LOAD_AGAIN_EVERY_MS)];
@@ -53,7 +54,7 @@ export function useFinish({ user, project, document, store, sheet, panes, reveal
       clearTimeout(first);
       clearInterval(again);
     };
-  }, [user, project, document.id, isFinished]);
+  }, [user, project, document.id, isFinished, isReview]);
 
   function ask(question: string) {
     announce(question);
@@ -63,16 +64,16 @@ export function useFinish({ user, project, document, store, sheet, panes, reveal
   const finishFirst = useMutation({
     onError: (error) => announce(error.message),
     async mutationFn(merges: number) {
-      const isGold = await store.finish(merges);
-      if (isGold === undefined) return announce(t.editor.merged);
+      const isOutdone = await store.finish(merges);
+      if (isOutdone === undefined) return announce(t.editor.merged);
       await openNext.mutateAsync();
-      if (!isGold) announce(t.editor.notGold);
+      if (isOutdone) announce(t.editor.notGold);
     },
   });
 
   function finish() {
     const { merges } = store;
-    const next = store.getState().status === "failing" ? undefined : documentAfter(user, document.id);
+    const next = isReview || store.getState().status === "failing" ? undefined : documentAfter(user, document.id);
     if (sheet.suggested.size) store.edit(acceptAll(sheet));
     if (next === undefined) return finishFirst.mutate(merges);
     finishBehind({ document, store }, merges);

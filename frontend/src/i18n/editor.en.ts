@@ -75,7 +75,8 @@ export const editor = {
     come: "Suggestions are ready.",
     showThem: "Show them",
     gold: "This document is gold. An edit changes the gold at once.",
-    claimed: (name: string) => `${name} is working on this document. Whoever finishes first makes the gold.`,
+    claimed: (name: string) =>
+      `${name} is working on this document. If you both finish it and disagree, it goes to review.`,
     outdone: "Someone else finished this document first. This is your own work on it, which is not the gold.",
     noSchema: "This project has no labels yet. A manager can add some under Schema, or import a labelled file.",
     status: { saved: "Saved", saving: "Saving…", failing: "Not saved. Kept in this browser until it can be sent." },
@@ -124,6 +125,7 @@ export const editor = {
   history: {
     none: "Nothing has been saved yet.",
     start: "Before any edit",
+    merged: "As handed in",
     andOthers: (n: number) => `and ${n} more`,
     deleted: (what: string) => `Removed ${what}`,
     accepted: (what: string) => `Accepted ${what}`,

@@ -3,6 +3,7 @@ import { editor } from "./editor.en";
 import { files } from "./files.en";
 import { models } from "./models.en";
 import { schema } from "./schema.en";
+import { team } from "./team.en";
 
 export const en = {
   otherLanguage: "中文",
@@ -51,11 +52,10 @@ export const en = {
   project: {
     annotate: "Annotate",
     queueEmpty: "No document is waiting for you.",
-    counts: { documents: "Documents", gold: "Gold", waiting: "To annotate", suggested: "Pre-annotated" },
+    counts: { documents: "Documents", gold: "Gold", unfinished: "To annotate", suggested: "Pre-annotated" },
   },
   documents: {
-    states: { unfinished: "To annotate", gold: "Gold" },
-    ownStates: { unfinished: "My drafts", gold: "Finished" },
+    states: { unfinished: "To annotate", review: "To review", gold: "Gold" },
     search: "Search",
     document: "Document",
     reason: "Why it is here in the queue",
@@ -65,7 +65,6 @@ export const en = {
     claimedBy: (name: string) => `With ${name}`,
     none: "No documents here.",
     noneYet: "No documents yet. Import some to begin.",
-    noDrafts: "You have no drafts. Press Annotate to get a document.",
     previous: "Previous",
     next: "Next",
   },
@@ -81,6 +80,10 @@ export const en = {
       preannotate: "Pre-annotation",
       predict: "Prediction",
       check: "Check of the gold",
+      index: "Indexing",
+      bulk: "Bulk change",
+      release: "Release",
+      pack: "Export",
     },
     automatic: "automatic",
     left: (seconds: number) =>
@@ -111,13 +114,16 @@ export const en = {
   members: {
     title: "Members",
     role: "Role",
-    roles: { annotator: "Annotator", manager: "Manager" },
+    roles: { annotator: "Annotator", reviewer: "Reviewer", manager: "Manager" },
+    tests: "Tests to come",
+    testsHint: "Gold documents to slip into their queue, one in three, to score them",
     password: "Password, for a new account",
     add: "Add",
     remove: (name: string) => `Remove ${name}`,
   },
   models,
   schema,
+  ...team,
   ...files,
   ...editor,
 };

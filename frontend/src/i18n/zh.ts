@@ -3,6 +3,7 @@ import { editor } from "./editor.zh";
 import { files } from "./files.zh";
 import { models } from "./models.zh";
 import { schema } from "./schema.zh";
+import { team } from "./team.zh";
 import type { en } from "./en";
 
 export const zh: typeof en = {
@@ -52,11 +53,10 @@ export const zh: typeof en = {
   project: {
     annotate: "开始标注",
     queueEmpty: "目前没有可分配给你的文档。",
-    counts: { documents: "文档", gold: "金标", waiting: "待标注", suggested: "已预标注" },
+    counts: { documents: "文档", gold: "金标", unfinished: "待标注", suggested: "已预标注" },
   },
   documents: {
-    states: { unfinished: "待标注", gold: "金标" },
-    ownStates: { unfinished: "我的草稿", gold: "已完成" },
+    states: { unfinished: "待标注", review: "待审核", gold: "金标" },
     search: "搜索名称和正文",
     document: "文档",
     reason: "排在此处的原因",
@@ -66,7 +66,6 @@ export const zh: typeof en = {
     claimedBy: (name) => `${name} 标注中`,
     none: "这里没有文档。",
     noneYet: "还没有文档，请先导入。",
-    noDrafts: "你没有草稿。点击“开始标注”领取一篇文档。",
     previous: "上一页",
     next: "下一页",
   },
@@ -82,6 +81,10 @@ export const zh: typeof en = {
       preannotate: "预标注",
       predict: "预测",
       check: "检查金标",
+      index: "建立索引",
+      bulk: "批量修改",
+      release: "发布",
+      pack: "导出",
     },
     automatic: "自动",
     left: (seconds) =>
@@ -106,13 +109,16 @@ export const zh: typeof en = {
   members: {
     title: "成员",
     role: "角色",
-    roles: { annotator: "标注员", manager: "项目管理员" },
+    roles: { annotator: "标注员", reviewer: "审核员", manager: "项目管理员" },
+    tests: "待测篇数",
+    testsHint: "混入其队列（每三篇一篇）用于评分的金标文档数",
     password: "密码（新账号才需填写）",
     add: "添加",
     remove: (name) => `移除 ${name}`,
   },
   models,
   schema,
+  ...team,
   ...files,
   ...editor,
 };

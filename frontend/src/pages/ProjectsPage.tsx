@@ -1,14 +1,15 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link, useLocation } from "wouter";
 
-import { answer, api } from "../api/client";
+import { answer, api, inProject, queries } from "../api/client";
 import type { components } from "../api/schema";
 import type { User } from "../api/types";
+import { Card } from "../components/Card";
 import { Form, Options } from "../components/Form";
 import { Header } from "../components/Header";
 import { Problem } from "../components/Problem";
 import { Unready } from "../components/Unready";
-import { t } from "../i18n";
+import { formatTime, t } from "../i18n";
 
 type NewProject = components["schemas"]["NewProjectRequest"];
 
@@ -30,6 +31,7 @@ export function ProjectsPage({ user }: { user: User }) {
           </Link>
         ))}
         {user.is_admin && <NewProjectCards offersSample={!hasSample} />}
+        <DeletedProjects />
       </main>
     </>
   );
@@ -75,5 +77,32 @@ function NewProjectCards({ offersSample }: { offersSample: boolean }) {
         </section>
       )}
     </div>
+  );
+}
+
+function DeletedProjects() {
+  const { data = [] } = useQuery({
+    queryKey: ["projects", "deleted"],
+    queryFn: () => answer(api.GET("/api/deleted-projects")),
+  });
+  const restore = useMutation({
+    mutationFn: (id: number) => answer(api.POST("/api/deleted-projects/{project_id}/restore", inProject(id))),
+    onSuccess: () => queries.invalidateQueries({ queryKey: ["projects"] }),
+  });
+  return (
+    data.length > 0 && (
+      <Card title={t.deletion.deleted}>
+        <ul className="rows">
+          {data.map(({ id, name, erased_at }) => (
+            <li key={id}>
+              <span>{name}</span>
+              <small>{t.deletion.erased(formatTime(erased_at))}</small>
+              <button onClick={() => restore.mutate(id)}>{t.deletion.restore}</button>
+            </li>
+          ))}
+        </ul>
+        <Problem error={restore.error} />
+      </Card>
+    )
   );
 }

@@ -23,26 +23,34 @@ export function SignInPage({ isFirst }: { isFirst: boolean }) {
         <h1>{isFirst ? t.session.welcome : t.session.signIn}</h1>
         {isFirst && <p className="muted">{t.session.firstAdmin}</p>}
         <Form onSubmit={(fields: { username: string; password: string }) => signIn.mutate(fields)}>
-          <label>
-            {t.session.username}
-            <input name="username" required autoFocus autoComplete="username" />
-          </label>
-          <label>
-            {t.session.password}
-            <input
-              name="password"
-              type="password"
-              required
-              autoComplete={isFirst ? "new-password" : "current-password"}
-              placeholder={isFirst ? t.session.passwordRule : undefined}
-            />
-          </label>
+          <Credentials isNew={isFirst} />
           <Problem error={signIn.error} />
           <button className="primary" disabled={signIn.isPending}>
             {isFirst ? t.session.createAdmin : t.session.signIn}
           </button>
         </Form>
       </main>
+    </>
+  );
+}
+
+export function Credentials({ isNew }: { isNew: boolean }) {
+  return (
+    <>
+      <label>
+        {t.session.username}
+        <input name="username" required autoFocus autoComplete="username" />
+      </label>
+      <label>
+        {t.session.password}
+        <input
+          name="password"
+          type="password"
+          required
+          autoComplete={isNew ? "new-password" : "current-password"}
+          placeholder={isNew ? t.session.passwordRule : undefined}
+        />
+      </label>
     </>
   );
 }

@@ -23,3 +23,9 @@ export const labelOptions = (schema: Schema): Record<string, string> =>
       labelsOf(schema, kind).map(({ id, name }) => [`${kind}:${id}`, `${say(name)} · ${t.schema.kinds[kind]}`]),
     ),
   );
+
+/** For `KIND:ID`. */
+export function nameOfLabel(schema: Schema, label: string): string {
+  const [kind, ...id] = label.split(":");
+  return labelName(schema, kind as Kind, id.join(":"));
+}

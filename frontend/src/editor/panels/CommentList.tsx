@@ -36,7 +36,7 @@ export function CommentList({ user, project, document, comments, display, hand }
         <article key={comment.id}>
           <div className="spread">
             <small>
-              {comment.author} · {formatTime(comment.created_at)}{" "}
+              {comment.author} {comment.addressee && t.review.to(comment.addressee)} · {formatTime(comment.created_at)}{" "}
               {comment.is_skip && <span className="badge">{t.comments.skipped}</span>}
             </small>
             {(comment.author === user.username || project.role === "manager") && (

@@ -27,7 +27,7 @@ const replay = (revisions: Revision[]) =>
   revisions.reduce((soFar, { change }) => applyChange(soFar, change), annotationOf());
 
 export function History({ project, document, revision, display, preview, show }: HistoryProps) {
-  const own = !document.work || document.work.id !== document.gold_work;
+  const own = !["gold", "review", "archived"].includes(document.standing);
   const history = useQuery({
     queryKey: ["history", document.id, own, revision],
     queryFn: () =>
@@ -53,7 +53,9 @@ export function History({ project, document, revision, display, preview, show }:
       >
         <b>{number}</b>
         <span>{what}</span>
-        {by && <small>{`${by.author ?? t.documents.imported} · ${formatTime(by.created_at)}`}</small>}
+        {by && (
+          <small>{`${by.author ?? (document.review ? t.history.merged : t.documents.imported)} · ${formatTime(by.created_at)}`}</small>
+        )}
       </button>
     </li>
   );

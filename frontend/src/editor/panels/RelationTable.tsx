@@ -18,7 +18,7 @@ const STEPS: Record<string, [number, number]> = {
 };
 
 /** Events against events. A click sets a cell to the chosen relation, or clears it. */
-export function RelationTable(views: ViewProps) {
+export function RelationTable({ project, ...views }: ViewProps & { project: number }) {
   const { display, hand, commands } = views;
   const { sheet, events } = display;
   const types = labelsOf(sheet.schema, "relation");
@@ -91,7 +91,7 @@ export function RelationTable(views: ViewProps) {
         />
       </div>
       {showsHeadAndTail ? (
-        <HeadTailTable display={display} type={type} rows={rows} columns={columns} />
+        <HeadTailTable project={project} display={display} type={type} rows={rows} columns={columns} />
       ) : (
         <table
           className="matrix"

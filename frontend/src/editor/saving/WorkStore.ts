@@ -1,6 +1,6 @@
 /** One document's annotation in this tab: what the server has, with the unsaved changes on top. */
 import { answer, api, ApiError } from "../../api/client";
-import type { Change, User, Work } from "../../api/types";
+import type { Change, OpenDocument, User, Work } from "../../api/types";
 import { warn } from "../../components/Announcement";
 import { t } from "../../i18n";
 import { annotationOf, applyChange, difference, withoutStaleAcceptances, type Annotation } from "../model/annotation";
@@ -22,6 +22,7 @@ export class WorkStore {
   private stored = annotationOf();
   private work: number | null = null;
   private revision = 0;
+  private newestText = 0;
   private unsaved: Unsaved[] = [];
   private undoable: Change[] = [];
   private redoable: Change[] = [];
@@ -34,9 +35,9 @@ export class WorkStore {
   constructor(
     private readonly user: User,
     private readonly path: { project_id: number; document_id: number },
-    work: Work | null,
+    private readonly opened?: OpenDocument,
   ) {
-    this.adopt(work);
+    this.adopt(opened?.work ?? null);
     this.state = { annotation: this.stored, status: "saved", revision: this.revision, canUndo: false, canRedo: false };
   }
 
@@ -82,7 +83,7 @@ export class WorkStore {
     await this.sending;
   }
 
-  /** Whether the work became gold, or undefined if edits from elsewhere arrived since `merges` had this value. */
+  /** Whether other gold was there first, or undefined if edits from elsewhere arrived since `merges` had this value. */
   async finish(merges: number): Promise<boolean | undefined> {
     await this.saved();
     if (this.unsaved.length) throw new Error(t.editor.status.failing);
@@ -92,11 +93,12 @@ export class WorkStore {
         params: { path: this.path },
         body: this.base(),
       });
-      return (await answer(call)).is_gold;
+      return (await answer(call)).is_outdone;
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
       await this.reload();
       this.publish("saved");
+      this.showNewText();
       return undefined;
     }
   }
@@ -115,6 +117,7 @@ export class WorkStore {
       document: this.path.document_id,
       work: this.work,
       change,
+      text: this.opened?.text_version ?? 1,
       acceptances,
     };
     keep(this.user, unsaved);
@@ -147,14 +150,22 @@ export class WorkStore {
     }
     removeEventListener("beforeunload", hold);
     this.sending = undefined;
+    this.showNewText();
+  }
+
+  /** The server has moved the edits onto a text that was fixed meanwhile, which this page does not have. */
+  private showNewText(): void {
+    const isOutdated = this.opened && this.newestText > this.opened.text_version;
+    if (isOutdated && this.listeners.size && !this.unsaved.length) location.reload();
   }
 
   /** Throws if the change is still to be sent. */
   private async send(next: Unsaved): Promise<void> {
     try {
-      const body = { ...this.base(), change: next.change, request_id: next.request };
+      const body = { ...this.base(), change: next.change, request_id: next.request, text_version: next.text };
       const options = { params: { path: this.path }, body, signal: AbortSignal.timeout(SAVE_TIMEOUT_MS) };
       const saved = await answer(api.POST("/api/projects/{project_id}/documents/{document_id}/revisions", options));
+      this.newestText = saved.text_version;
       if (saved.number === this.revision + 1) {
         [this.work, this.revision, this.stored] = [saved.work_id, saved.number, applyChange(this.stored, next.change)];
       } else {
@@ -176,9 +187,10 @@ export class WorkStore {
       answer(
         api.GET("/api/projects/{project_id}/documents/{document_id}", { params: { path: this.path, query: { own } } }),
       );
-    // A manager is given the gold, which may be someone else's by now.
+    // A reviewer is given the gold or the verdict, which may be someone else's by now.
     const usual = await open(false);
     const { work } = usual.work?.id === this.work ? usual : await open(true);
+    this.newestText = usual.text_version;
     this.adopt(work);
     this.merges += 1;
     let annotation = this.stored;

@@ -50,9 +50,9 @@ export function finishBehind({ document, store }: Opened, merges: number): void 
     const waiting = t.editor.stillFinishing(document.name);
     const slow = setTimeout(() => warn(waiting), 2 * RETRY_MS);
     try {
-      const isGold = await retrying(() => store.finish(merges));
-      if (isGold === undefined) warn(t.editor.mergedBehind(document.name));
-      else if (!isGold) warn(t.editor.notGold);
+      const isOutdone = await retrying(() => store.finish(merges));
+      if (isOutdone === undefined) warn(t.editor.mergedBehind(document.name));
+      else if (isOutdone) warn(t.editor.notGold);
     } catch (error) {
       warn(t.editor.notFinished(document.name, error instanceof Error ? error.message : ""));
     }

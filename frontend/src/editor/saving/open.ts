@@ -28,7 +28,7 @@ export function resumeUnsaved(user: User): void {
   const unsaved = kept(user);
   for (const { project, document } of unsaved) {
     if (stores.has(keyOf(user, document))) continue;
-    const store = new WorkStore(user, { project_id: project, document_id: document }, null);
+    const store = new WorkStore(user, { project_id: project, document_id: document });
     stores.set(keyOf(user, document), store);
     store.resume(unsaved.filter((change) => change.document === document));
   }
@@ -48,7 +48,7 @@ export async function openWork(user: User, project_id: number, document_id: numb
   const asked = !earlier && !own && askedEarly?.document_id === document_id ? askedEarly.document : undefined;
   askedEarly = undefined;
   const document = (await asked) ?? (await fetchDocument(path, own));
-  const store = new WorkStore(user, path, document.work);
+  const store = new WorkStore(user, path, document);
   if (earlier?.getState().status === "failing")
     store.resume(kept(user).filter((change) => change.document === document_id));
   stores.set(keyOf(user, document_id), store);

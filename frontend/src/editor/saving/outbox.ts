@@ -7,6 +7,8 @@ export interface Unsaved {
   document: number;
   work: number | null;
   change: Change;
+  /** The version of the text that its offsets count in. */
+  text: number;
   /** Ids of the suggestions that it merely accepts. */
   acceptances: string[];
 }

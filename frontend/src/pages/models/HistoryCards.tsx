@@ -4,7 +4,7 @@ import { answer, api, inProject } from "../../api/client";
 import { Card } from "../../components/Card";
 import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
-import { Chart } from "./Chart";
+import { Chart } from "../../components/Chart";
 
 export function HistoryCards({ project }: { project: number }) {
   const history = useQuery({

@@ -1,6 +1,6 @@
 import { useJob } from "../../api/models";
 import { language, say, t } from "../../i18n";
-import { Chart } from "./Chart";
+import { Chart } from "../../components/Chart";
 
 /** A training's curves and log, live while it runs. */
 export function JobCourse({ project, job }: { project: number; job: number }) {

@@ -14,7 +14,7 @@ import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
 import { labelName } from "../labels";
 import type { ModelsProps } from "./ModelsPage";
-import { QuoteLink } from "./Quotes";
+import { QuoteLink } from "../../components/Quotes";
 
 type Mistake = components["schemas"]["Mistake"];
 

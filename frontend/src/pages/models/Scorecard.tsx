@@ -12,7 +12,7 @@ import { measureName, ScoreBasis } from "../../components/Scores";
 import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
 import { inSchemaOrder, kindOf, labelName } from "../labels";
-import { QuoteLink } from "./Quotes";
+import { QuoteLink } from "../../components/Quotes";
 
 type Score = components["schemas"]["Score"];
 type Breakdown = components["schemas"]["Breakdown"];

@@ -2,6 +2,7 @@ import { useState } from "react";
 
 import { api, inProject } from "../../api/client";
 import { useProjectAction } from "../../api/models";
+import { useReleases } from "../../api/projects";
 import type { components } from "../../api/schema";
 import type { Learning } from "../../api/types";
 import { Card } from "../../components/Card";
@@ -20,10 +21,17 @@ const ENOUGH_FOR_JOINT = 100;
 export function TrainCard({ project, learning, jobs }: ModelsProps) {
   const [chosen, choose] = useState<ModelName>(learning.gold.train < ENOUGH_FOR_JOINT ? "quick" : "joint");
   const model = learning.trainable.find(({ name }) => name === chosen);
+  const { data: releases = [] } = useReleases(project.id);
+  const [release, chooseRelease] = useState<number>();
+  const obstacle = !release && model?.obstacle;
   const train = useProjectAction(project.id, (fields: Record<string, string>) =>
     api.POST("/api/projects/{project_id}/trainings", {
       ...inProject(project.id),
-      body: { model: chosen, settings: Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim())) },
+      body: {
+        model: chosen,
+        release,
+        settings: Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim())),
+      },
     }),
   );
   const words = t.models.train;
@@ -38,13 +46,25 @@ export function TrainCard({ project, learning, jobs }: ModelsProps) {
             ))}
           </select>
           <span className="muted">{model && say(model.purpose)}</span>
-          <button className="primary" disabled={train.isPending || Boolean(model?.obstacle)}>
+          <button className="primary" disabled={train.isPending || Boolean(obstacle)}>
             {words.start}
           </button>
         </div>
-        {model?.obstacle ? (
-          <p className="caution">{say(model.obstacle)}</p>
-        ) : (
+        {releases.length > 0 && (
+          <label className="tick">
+            {t.releases.train}{" "}
+            <select onChange={({ target }) => chooseRelease(Number(target.value) || undefined)}>
+              <option value="">{t.releases.today}</option>
+              {releases.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+        {obstacle && <p className="caution">{say(obstacle)}</p>}
+        {!obstacle && !release && (
           <small>
             {words.gold(learning.gold)} {learning.gold.copies > 0 && words.copies(learning.gold.copies)}{" "}
             {unlearned.length > 0 && <strong className="caution">{words.unlearned(unlearned)}</strong>}

@@ -48,7 +48,8 @@ export function VersionView({ user, number, project, learning, jobs }: ModelsPro
         <Card title={t.models.named(number, version.name)} action={badge}>
           <p>
             {words.made(version.trained_on, formatTime(version.created_at))} {version.is_copy && words.copied}{" "}
-            {version.fresh_start !== null && words.grown(version.fresh_start)}
+            {version.fresh_start !== null && words.grown(version.fresh_start)}{" "}
+            {version.release && t.releases.trainedOn(version.release)}
           </p>
           {version.verdict && <small>{words.then + say(version.verdict)}</small>}
           <Scores version={version} />

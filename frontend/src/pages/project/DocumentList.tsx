@@ -2,21 +2,20 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link, useSearchParams } from "wouter";
 
 import { answer, api } from "../../api/client";
-import type { components } from "../../api/schema";
-import type { Project } from "../../api/types";
+import type { DocumentRow as Row, Project } from "../../api/types";
 import { Pager } from "../../components/Pager";
+import { Tabs } from "../../components/Tabs";
 import { Unready } from "../../components/Unready";
 import { say, t } from "../../i18n";
 
-type Row = components["schemas"]["DocumentRow"];
-
-const STATES = ["unfinished", "gold"] as const;
+const STATES = ["unfinished", "review", "gold"] as const;
 
 export function DocumentList({ project }: { project: Project }) {
   const { counts, role } = project;
   // Kept in the address, so that Back from a document returns to the same list.
   const [address, setAddress] = useSearchParams();
-  const usualState = counts.gold > 0 && counts.gold === counts.documents ? "gold" : "unfinished";
+  const usualState =
+    (role === "reviewer" && counts.review ? "review" : STATES.find((own) => counts[own])) ?? "unfinished";
   const query = {
     state: STATES.find((state) => state === address.get("state")) ?? usualState,
     search: address.get("search") ?? "",
@@ -29,23 +28,17 @@ export function DocumentList({ project }: { project: Project }) {
       answer(api.GET("/api/projects/{project_id}/documents", { params: { path: { project_id: project.id }, query } })),
     placeholderData: keepPreviousData,
   });
-  const isGold = query.state === "gold";
-  const names = role === "manager" ? t.documents.states : t.documents.ownStates;
-  const firstStep = role === "manager" ? !counts.documents && t.documents.noneYet : !isGold && t.documents.noDrafts;
+  const isFinished = query.state !== "unfinished";
+  const { review, ...usual } = t.documents.states;
+  const names =
+    counts.review || project.workflow.reviews || query.state === "review"
+      ? { unfinished: usual.unfinished, review, gold: usual.gold }
+      : usual;
+  const firstStep = role === "manager" && !counts.documents && t.documents.noneYet;
   return (
     <section className="card documents" aria-label={t.project.counts.documents}>
       <div className="spread">
-        <div className="tabs">
-          {STATES.map((state) => (
-            <button
-              key={state}
-              aria-pressed={query.state === state}
-              onClick={() => choose({ ...query, state, page: 1 })}
-            >
-              {names[state]}
-            </button>
-          ))}
-        </div>
+        <Tabs names={names} chosen={query.state} choose={(state) => choose({ ...query, state, page: 1 })} />
         <input
           type="search"
           maxLength={200}
@@ -62,12 +55,12 @@ export function DocumentList({ project }: { project: Project }) {
           <thead>
             <tr>
               <th>{t.documents.document}</th>
-              <th>{isGold ? t.documents.finishedBy : t.documents.reason}</th>
+              <th>{isFinished ? t.documents.finishedBy : t.documents.reason}</th>
             </tr>
           </thead>
           <tbody>
             {list.data.rows.map((row) => (
-              <DocumentRow key={row.id} project={project.id} row={row} isGold={isGold} />
+              <DocumentRow key={row.id} project={project.id} row={row} />
             ))}
           </tbody>
         </table>
@@ -77,18 +70,34 @@ export function DocumentList({ project }: { project: Project }) {
   );
 }
 
-function DocumentRow({ project, row, isGold }: { project: number; row: Row; isGold: boolean }) {
+export function DocumentBadges({ row }: { row: Row }) {
+  const badges = [
+    row.split === "evaluation" && t.documents.evaluation,
+    row.state === "review" && row.is_disputed && t.search.states.disputed,
+    row.claimed_by.length > 0 && t.documents.claimedBy(row.claimed_by.join(", ")),
+    row.skip_count > 0 && t.comments.skipped,
+    row.comment_count > 0 && t.comments.count(row.comment_count),
+  ];
+  return badges.map(
+    (badge) =>
+      badge && (
+        <span key={badge} className="badge">
+          {badge}
+        </span>
+      ),
+  );
+}
+
+function DocumentRow({ project, row }: { project: number; row: Row }) {
+  const finishers = row.finished_by.join(", ") || (row.state === "gold" && t.documents.imported);
   return (
     <tr>
       <td>
         <Link href={`/projects/${project}/documents/${row.id}`}>{row.name}</Link>
-        {row.split === "evaluation" && <span className="badge">{t.documents.evaluation}</span>}
-        {row.claimed_by && <span className="badge">{t.documents.claimedBy(row.claimed_by)}</span>}
-        {row.skip_count > 0 && <span className="badge">{t.comments.skipped}</span>}
-        {row.comment_count > 0 && <span className="badge">{t.comments.count(row.comment_count)}</span>}
+        <DocumentBadges row={row} />
         <small>{row.opening}</small>
       </td>
-      <td>{isGold ? (row.finished_by ?? t.documents.imported) : row.reason && say(row.reason)}</td>
+      <td>{row.state === "unfinished" ? row.reason && say(row.reason) : finishers}</td>
     </tr>
   );
 }

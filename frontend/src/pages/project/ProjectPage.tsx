@@ -7,7 +7,8 @@ import { language, t } from "../../i18n";
 import { DocumentList } from "./DocumentList";
 import { ExportCard } from "./ExportCard";
 import { ImportCard } from "../importing/ImportCard";
-import { MembersCard } from "./MembersCard";
+import { SectionLinks } from "../ProjectSection";
+import { OwnWork } from "./OwnWork";
 import { ModelCard } from "./ModelCard";
 import { SchemaCard } from "./SchemaCard";
 import { useJobs } from "../../api/jobs";
@@ -16,29 +17,35 @@ export function ProjectPage({ user, id }: { user: User; id: number }) {
   const project = useProject(id);
   return (
     <>
-      <Header user={user} project={project.data} />
-      {project.data ? <Overview user={user} project={project.data} /> : <Unready query={project} />}
+      <Header user={user} project={project.data} links={project.data && <SectionLinks project={project.data} />} />
+      {project.data ? <Overview project={project.data} /> : <Unready query={project} />}
     </>
   );
 }
 
-function Overview({ user, project }: { user: User; project: Project }) {
+function Overview({ project }: { project: Project }) {
   const isManager = project.role === "manager";
   const { jobs, error } = useJobs(project.id, isManager);
   const openNext = useOpenNext(project.id);
-  const counts = { ...project.counts, waiting: project.counts.documents - project.counts.gold };
+  const openReview = useOpenNext(project.id, true);
+  const { counts } = project;
   return (
     <main className={isManager ? "page" : "page narrow"}>
       <div className="spread">
         <h1>{project.name}</h1>
         <dl className="figures">
-          {(["documents", "gold", "waiting", "suggested"] as const).map((name) => (
+          {(["documents", "gold", "unfinished", "suggested"] as const).map((name) => (
             <div key={name} data-count={name}>
               <dt>{t.project.counts[name]}</dt>
               <dd>{counts[name].toLocaleString(language)}</dd>
             </div>
           ))}
         </dl>
+        {project.role !== "annotator" && counts.review > 0 && (
+          <button className="large" disabled={openReview.isPending} onClick={() => openReview.mutate()}>
+            {t.review.start(counts.review)}
+          </button>
+        )}
         <button className="primary large" disabled={openNext.isPending} onClick={() => openNext.mutate()}>
           {t.project.annotate}
         </button>
@@ -54,11 +61,12 @@ function Overview({ user, project }: { user: User; project: Project }) {
           <div className="column">
             <ModelCard project={project} jobs={jobs} />
             <ExportCard project={project} jobs={jobs} />
-            <MembersCard project={project.id} user={user} />
           </div>
         </div>
-      ) : (
+      ) : project.role === "reviewer" ? (
         <DocumentList project={project} />
+      ) : (
+        <OwnWork project={project} />
       )}
     </main>
   );

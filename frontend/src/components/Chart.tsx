@@ -1,6 +1,6 @@
 import { CartesianGrid, Legend, Line, LineChart, Tooltip, XAxis, YAxis, type DotItemDotProps } from "recharts";
 
-import { language } from "../../i18n";
+import { language } from "../i18n";
 
 export interface Series {
   name: string;
@@ -15,6 +15,8 @@ interface ChartProps {
   /** Where the horizontal axis ends, if not at the last point. */
   xEnd?: number;
   fromZero?: boolean;
+  /** The horizontal axis counts days since 1970. */
+  byDay?: boolean;
 }
 
 const COLOURS = ["var(--accent)", "var(--caution)", "var(--good)", "var(--bad)", "var(--muted)"];
@@ -22,12 +24,16 @@ const MOST_DOTS = 60;
 
 const format = (value: unknown) => Number(value).toLocaleString(language, { maximumSignificantDigits: 3 });
 
+export const DAY_MS = 86_400_000;
+const formatDay = (day: unknown) =>
+  new Date(Number(day) * DAY_MS).toLocaleDateString(language, { month: "short", day: "numeric", timeZone: "UTC" });
+
 function Dot({ cx, cy, stroke, payload }: DotItemDotProps) {
   const { isHollow } = payload as Series["points"][number];
   return <circle cx={cx} cy={cy} r={3} stroke={stroke} fill={isHollow ? "var(--surface)" : stroke} />;
 }
 
-export function Chart({ title, xLabel, series, xEnd, fromZero }: ChartProps) {
+export function Chart({ title, xLabel, series, xEnd, fromZero, byDay }: ChartProps) {
   const drawn = series.filter(({ points }) => points.length);
   const axis = { stroke: "var(--line)", tick: { fill: "var(--muted)", fontSize: 12 } };
   return (
@@ -40,11 +46,17 @@ export function Chart({ title, xLabel, series, xEnd, fromZero }: ChartProps) {
           type="number"
           dataKey="x"
           allowDecimals={false}
-          domain={[0, xEnd ?? "auto"]}
+          domain={byDay ? ["dataMin", "dataMax"] : [0, xEnd ?? "auto"]}
+          tickFormatter={byDay ? formatDay : undefined}
           label={{ value: xLabel, position: "insideBottom", offset: -6, fill: "var(--muted)", fontSize: 12 }}
         />
         <YAxis {...axis} dataKey="y" width={40} domain={[fromZero ? 0 : "auto", "auto"]} tickFormatter={format} />
-        <Tooltip formatter={format} isAnimationActive={false} wrapperClassName="chart-tip" />
+        <Tooltip
+          labelFormatter={byDay ? formatDay : undefined}
+          formatter={format}
+          isAnimationActive={false}
+          wrapperClassName="chart-tip"
+        />
         {drawn.length > 1 && <Legend verticalAlign="top" height={26} iconType="plainline" />}
         {drawn.map(({ name, points }, index) => (
           <Line

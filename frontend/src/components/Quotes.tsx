@@ -1,7 +1,7 @@
 import { Fragment } from "react";
 import { Link } from "wouter";
 
-import type { Quote } from "../../api/types";
+import type { Quote } from "../api/types";
 
 /** A span in its context, or a link's two ends. */
 export function Quotes({ quotes }: { quotes: Quote[] }) {

@@ -1,0 +1,1 @@
+"""Freezing the gold as a release, and writing one out."""

@@ -1,0 +1,45 @@
+"""Holding a place on a document. The caller has locked its row."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from annotate.models import Claim, Document, Hold, Stage, User, Work
+
+UNTIL_DONE = timedelta(days=3650)
+BRIEFLY = timedelta(minutes=20)
+
+
+def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None = None, **fields: object) -> None:
+    """An assignment outlasts any other claim of the same person."""
+    usual = {Hold.ASSIGNED: UNTIL_DONE, Hold.WORKING: timedelta(hours=document.project.claim_hours)}
+    now, own = timezone.now(), document.claims.filter(user=user)
+    assigned = own.filter(hold=Hold.ASSIGNED, ends_at__gt=now)
+    if how != Hold.ASSIGNED and (assigned.update(**fields) if fields else assigned.exists()):
+        return
+    fields |= {"hold": how, "ends_at": now + (lasts or usual.get(how, BRIEFLY))}
+    if not own.update(**fields):
+        Claim.objects.create(project_id=document.project_id, document=document, user=user, **fields)
+    count_places(document)
+
+
+def count_places(document: Document) -> None:
+    """Sets when it next has room, so that the queue need look at nothing but the document."""
+    claims = document.claims.filter(is_test=False).order_by("-ends_at").values_list("ends_at", "hold")
+    if document.stage == Stage.REVIEW:
+        ends, places = [end for end, how in claims if how == Hold.REVIEWING], 1
+    else:
+        ends = [end for end, _ in claims] if document.stage == Stage.UNFINISHED else []
+        done = len(handed_in(document)) if document.is_part_done else 0
+        places = max(people_wanted(document) - done, 1)
+    document.free_at = ends[places - 1] if len(ends) >= places else None
+    Document.objects.filter(id=document.id).update(free_at=document.free_at)
+
+
+def people_wanted(document: Document) -> int:
+    return document.project.people_for(document.text_hash) if document.wanted is None else document.wanted
+
+
+def handed_in(document: Document) -> list[Work]:
+    by_people = document.works.filter(annotator__isnull=False).select_related("annotator").order_by("finished_at", "id")
+    return [work for work in by_people if work.is_handed_in]

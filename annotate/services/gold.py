@@ -1,0 +1,77 @@
+"""The one rule for what is gold. Training, export and the counts read the stage that it sets."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+from django.utils import timezone
+
+from annotate.models import Document, Hold, Stage, Work
+from annotate.services import claims, revisions
+from eventx.adjudication import Merge, merge
+from eventx.changes import Annotation
+from eventx.document import Layer
+
+
+def settle(document: Document) -> None:
+    """Call it, with the row locked, after anything that the rule reads has changed.
+
+    A document is gold if it was imported so, or a reviewer has approved it, or else all who were to annotate it
+    have finished, they agree, and the project does not review.
+    """
+    if document.stage == Stage.ARCHIVED:
+        return
+    works, before = claims.handed_in(document), document.stage
+    is_awaited = document.claims.filter(hold=Hold.ASSIGNED, ends_at__gt=timezone.now()).exists()
+    is_final = Q(kind=Work.Kind.VERDICT) | Q(batch__is_published=True, annotator=None)
+    document.gold = document.works.filter(is_final, is_set_aside=False, finished_at__isnull=False).order_by("id").last()
+    document.is_disputed = False
+    if works:
+        document.wanted = claims.people_wanted(document)
+    if document.gold:
+        document.stage = Stage.GOLD
+    elif is_awaited or len(works) < claims.people_wanted(document):
+        document.stage = Stage.UNFINISHED
+    elif len(works) == 1 and not document.project.reviews:
+        document.stage, document.gold = Stage.GOLD, works[0]
+    else:
+        verdict = _verdict_on(document, works)
+        if works and not (document.project.reviews or document.is_disputed or verdict.reviewer_id):
+            verdict.finished_at, document.gold = timezone.now(), verdict
+            verdict.save(update_fields=["finished_at"])
+        document.stage = Stage.GOLD if document.gold else Stage.REVIEW
+    document.is_part_done = bool(works) and document.stage == Stage.UNFINISHED
+    document.was_gold, document.is_indexed = document.was_gold or bool(document.gold), False
+    document.save(update_fields=["gold", "stage", "wanted", "is_disputed", "is_part_done", "was_gold", "is_indexed"])
+    if document.stage != before:
+        _end_claims(document)
+    claims.count_places(document)
+
+
+def merge_of(document: Document, works: Sequence[Work]) -> Merge:
+    annotations = {str(work.annotator): work.annotation(document.project.merges).items for work in works}
+    return merge(document.text, annotations, document.project.schema())
+
+
+def verdict_of(document: Document) -> Work:
+    return document.works.get_or_create(kind=Work.Kind.VERDICT, project_id=document.project_id)[0]
+
+
+def basis_of(works: Sequence[Work]) -> str:
+    return " ".join(work.key for work in works)
+
+
+def _verdict_on(document: Document, works: Sequence[Work]) -> Work:
+    """It starts anew from what they agree on whenever their work has changed. A reopened document has none."""
+    verdict, merged = verdict_of(document), merge_of(document, works)
+    document.is_disputed = bool(merged.disagreements)
+    if works and (verdict.basis != basis_of(works) or verdict.is_set_aside):
+        verdict.basis, verdict.reviewer, verdict.finished_at, verdict.is_set_aside = basis_of(works), None, None, False
+        verdict.layers = [layer for layer in Layer if all(layer in work.layers for work in works)]
+        revisions.replace(document, verdict, Annotation(merged.agreed), None)
+    return verdict
+
+
+def _end_claims(document: Document) -> None:
+    document.claims.filter(Q(hold=Hold.REVIEWING) | Q(is_test=True, touched_at=None)).delete()
+    if document.stage != Stage.UNFINISHED:
+        document.claims.filter(is_test=False).update(hold=Hold.LOOKING, ends_at=timezone.now())

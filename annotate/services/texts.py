@@ -1,0 +1,75 @@
+"""Fixing a typo in a document."""
+
+from django.db import transaction
+from django.db.models import Q
+
+from annotate.errors import ConflictError
+from annotate.models import Document, Mistake, Suggestion, User
+from annotate.models.learning import IMPORTED
+from annotate.services import audit, claims, gold, revisions
+from annotate.services.indexing import index_again
+from annotate.services.work import lock
+from eventx.changes import Change
+from eventx.integrity import text_faults
+from eventx.items import ITEMS, ItemFields
+from eventx.messages import EventXError, Message
+from eventx.splits import hash_text
+from eventx.text_fixes import TextFix
+
+NOT_THERE = Message("Those words are not there. Reload the document.", "该位置没有这些文字，请刷新文档。")
+
+
+@transaction.atomic
+def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
+    """Makes a new version of the text. Everyone's labels and comments follow it."""
+    document = lock(document)
+    if not document.text.startswith(fix.old, fix.start):
+        raise ConflictError(NOT_THERE)
+    text, merges = fix.applied_to(document.text), document.project.merges
+    if fault := next(text_faults(text), None):
+        raise EventXError(Message("Not changed: ", "未修改：") + fault + Message(".", "。"))
+    if same := document.project.documents.filter(text_hash=hash_text(text)).first():
+        raise EventXError(Message(f"That is the text of {same.name}.", f"这与 {same.name} 的正文相同。"))
+    if document.works.filter(batch__is_published=False).exists():
+        raise ConflictError(
+            Message("An import is labelling this document. Try again after it.", "正在为此文档导入标注，请稍后再试。")
+        )
+    verdict = document.works.filter(basis=gold.basis_of(claims.handed_in(document))).exclude(basis="")
+    current_verdict = list(verdict.values_list("id", flat=True))
+    document.text, document.text_hash, document.details = text, hash_text(text), fix.details(document.details)
+    document.text_version, document.copies_evaluation = document.text_version + 1, None
+    document.save()
+    document.text_versions.create(number=document.text_version, author=by, **fix._asdict())
+    for work in document.works.all():
+        items = work.current_items(merges)
+        moved = [new for old in items if (new := fix.item(old)) != old]
+        if any(map(_is_emptied, moved)):
+            raise EventXError(
+                Message(
+                    "That would delete all the words of a label. Include a character beside them in the fix.",
+                    "这会删除某个标注的全部文字。请把相邻的字一并纳入修改。",
+                )
+            )
+        # Even if nothing moved: an open editor must learn of the fix, and a model of the new words.
+        revisions.append(document, work, Change(put=ITEMS.validate_python(moved)), by)
+    document.works.filter(id__in=current_verdict).update(basis=gold.basis_of(claims.handed_in(document)))
+    for comment in document.comments.all():
+        if comment.start is not None and comment.end is not None:
+            comment.start, comment.end = fix.stretch(comment.start, comment.end)
+            comment.save()
+    _move_suggestions(document, fix)
+    document.mistakes.filter(state=Mistake.State.OPEN).delete()
+    index_again(document=document)
+    audit.record_on(document, by, Message(f"Changed “{fix.old}” to “{fix.new}”", f"将“{fix.old}”改为“{fix.new}”"))
+
+
+def _is_emptied(item: ItemFields) -> bool:
+    return "start" in item and item["start"] >= item["end"]
+
+
+def _move_suggestions(document: Document, fix: TextFix) -> None:
+    """A model's are made again. Those from a file cannot be."""
+    Suggestion.objects.filter(~Q(lineup=IMPORTED), document=document).delete()
+    for suggestion in Suggestion.objects.filter(document=document):
+        suggestion.items = [item for item in map(fix.item, suggestion.items) if not _is_emptied(item)]
+        suggestion.save()

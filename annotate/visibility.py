@@ -1,0 +1,98 @@
+"""What a person may see of a document. An annotator never sees another's labels."""
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from annotate import selectors
+from annotate.errors import ForbiddenError
+from annotate.models import Comment, Document, Stage, User, Work
+from annotate.models.projects import REVIEWING_ROLES
+from eventx.adjudication import Difference, Differences, differences
+from eventx.messages import Message
+
+FINISHED = Message("Someone else has finished this document.", "这篇文档已由他人完成。")
+CLAIMED = Message("Someone else is working on this document.", "这篇文档正由他人标注。")
+UNASSIGNED = Message("This document has not been assigned to you.", "这篇文档没有分配给你。")
+
+
+def may_review(document: Document, user: User) -> bool:
+    return selectors.role_in(document.project, user) in REVIEWING_ROLES
+
+
+def work_to_open(document: Document, user: User, *, own: bool = False) -> Work | None:
+    """A reviewer gets the gold, or the verdict that waits, unless they ask for their `own` work."""
+    is_reviewer = may_review(document, user)
+    if is_reviewer and not own and (shared := shared_work(document)):
+        return shared
+    work = document.works.filter(annotator=user).first()
+    if not (work or is_reviewer):
+        require_place(document, user)
+    return work
+
+
+def shared_work(document: Document) -> Work | None:
+    """The one that any reviewer may edit."""
+    return document.works.get(kind=Work.Kind.VERDICT) if document.stage == Stage.REVIEW else document.gold
+
+
+def require_place(document: Document, user: User) -> None:
+    """For an annotator who has no work on it yet."""
+    if document.claims.filter(user=user).exists():
+        return
+    if document.stage != Stage.UNFINISHED:
+        raise ForbiddenError(FINISHED)
+    if document.project.is_by_assignment:
+        raise ForbiddenError(UNASSIGNED)
+    if is_full(document):
+        raise ForbiddenError(CLAIMED)
+
+
+def is_full(document: Document) -> bool:
+    return document.free_at is not None and document.free_at > timezone.now()
+
+
+def rival(document: Document, user: User) -> User | None:
+    """Whoever has the place that this person would take."""
+    live = document.claims.filter(ends_at__gt=timezone.now()).select_related("user")
+    claimants = [claim.user for claim in live] if is_full(document) else []
+    return claimants[0] if claimants and user not in claimants else None
+
+
+def comments_for(document: Document, user: User) -> QuerySet[Comment]:
+    """Where others have labelled it too, a comment could give their labels away."""
+    comments = document.comments.select_related("author", "addressee").order_by("id")
+    if may_review(document, user) or not is_shared(document, user):
+        return comments
+    return comments.filter(Q(author=user) | Q(addressee=user))
+
+
+def is_shared(document: Document, user: User) -> bool:
+    return document.works.exclude(annotator=user).exclude(kind=Work.Kind.VERDICT).exists()
+
+
+def is_locked(document: Document, work: Work) -> bool:
+    """What a person has handed in stays as it is once a reviewer has begun on it, or it has been scored."""
+    if not (work.annotator_id and work.finished_at) or work.id == document.gold_id:
+        return False
+    if work.kind == Work.Kind.TEST or work.is_set_aside:
+        return True
+    verdicts = document.works.filter(kind=Work.Kind.VERDICT, is_set_aside=False)
+    return document.stage != Stage.UNFINISHED and verdicts.exclude(reviewer=None, finished_at=None).exists()
+
+
+def reviewers_changes(document: Document, work: Work) -> Differences | None:
+    """On a shared document the reviewer's versions may be another annotator's, so only the person's own are given."""
+    if not work.annotator or work.kind != Work.Kind.OWN or work.is_set_aside:
+        return None
+    verdict = document.works.filter(kind=Work.Kind.VERDICT, is_set_aside=False, reviewer__isnull=False).first()
+    if not verdict or not (work.is_returned or (verdict.finished_at and work.finished_at)):
+        return None
+    project = document.project
+    before, after = (own.annotation(project.merges).items for own in (work, verdict))
+    found = differences(document.text, before, after, project.schema())
+    if not is_shared(document, work.annotator):
+        return found
+    if not verdict.finished_at:  # it is still a draft, and lacks whatever is disputed
+        return None
+    own = [Difference(before=change.before, after=None) for change in found.changes if change.before]
+    return Differences(changes=own, spans=[item for item in before if not item.is_link])

@@ -1,0 +1,1 @@
+"""Lists, search and the dashboard on a large project."""

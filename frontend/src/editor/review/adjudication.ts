@@ -1,0 +1,32 @@
+/** Stepping through the annotators' disagreements. A decision is an ordinary change, so it saves and undoes as one. */
+import type { Change, Disagreement, Item, OpenDocument, Schema } from "../../api/types";
+import { isLink, touches, type Annotation } from "../model/annotation";
+import { fitLink } from "../model/rules";
+
+type Review = NonNullable<OpenDocument["review"]>;
+
+/** A link needs no decision once either of its ends is left out. */
+export function unsettled(review: Review | null, { items, rejected }: Annotation): Disagreement[] {
+  const hasEnds = (item?: Item) => [item?.source, item?.target].every((end) => !end || items.has(end));
+  return review?.disagreements.filter(({ key, options }) => !rejected.has(key) && hasEnds(options[0]?.item)) ?? [];
+}
+
+/** A span brings its undisputed links with it. No `chosen` leaves the item out. */
+export function decide(
+  schema: Schema,
+  review: Review,
+  annotation: Annotation,
+  { key, options }: Disagreement,
+  chosen?: Item,
+): Change {
+  if (!chosen)
+    return { remove: options.map(({ item }) => item.id).filter((id) => annotation.items.has(id)), reject: [key] };
+  const find = (id: Item["source"]) => (id === chosen.id ? chosen : annotation.items.get(id ?? ""));
+  function fitted(link: Item): Item[] {
+    const [source, target] = [find(link.source), find(link.target)];
+    const fit = source && (target || !link.target) && fitLink(schema, link, source, target);
+    return fit ? [fit] : [];
+  }
+  const carried = review.carried.filter((link) => touches(link, chosen.id));
+  return { put: isLink(chosen) ? fitted(chosen) : [chosen, ...carried.flatMap(fitted)], reject: [key] };
+}

@@ -1,0 +1,228 @@
+import pytest
+
+from annotate import selectors
+from annotate.models import Suggestion
+from tests.annotate.team import LABELS, labels, pass_time, reports
+from tests.corpora import QUAKE
+
+OTHER = labels(e1={"type": "action"})
+
+
+@pytest.fixture
+def team(lead, member, import_documents, run_jobs):
+    def set_up(count=1, **workflow):
+        import_documents(*reports(count), split="train")
+        lead.do("patch", "workflow", workflow)
+        run_jobs()
+        return member("wang"), member("li"), member("zhao", "reviewer")
+
+    return set_up
+
+
+def gold_types(project):
+    return [[event.type for event in own.events] for own in selectors.labelled(selectors.gold(project))]
+
+
+def test_under_review_only_approved_work_is_gold_and_its_annotator_sees_the_corrections(team, project, lead):
+    wang, li, zhao = team(reviews=True)
+    document = wang.annotate(OTHER)
+    assert (gold_types(project), li.next(), lead.get("")["counts"]["review"]) == ([], None, 1)
+    assert lead.ask("post", "exports", {"format": "jsonl"}).status_code == 400
+    assert (zhao.next(review=True), lead.next(review=True)) == (document, None)
+    zhao.save(document, put=[LABELS[2]])
+    late = wang.ask("post", f"documents/{document}/revisions", {"change": {"remove": ["m1"]}, **wang.base(document)})
+    assert "handed this document in" in late.json()["detail"]
+    assert zhao.finish(document)["is_gold"]
+    assert gold_types(project) == [["emergency", "stateChange"]]
+    opened = wang.open(document)
+    assert [(own["before"]["type"], own["after"]["type"]) for own in opened["changes"]["changes"]] == [
+        ("action", "emergency")
+    ]
+    assert (opened["standing"], opened["work"]["items"]) == ("locked", OTHER)
+    assert wang.get("my-work", state="finished")["rows"][0]["standing"] == "corrected"
+
+
+def test_a_returned_document_comes_first_and_goes_to_review_again(team, project):
+    wang, li, zhao = team(3, reviews=True)
+    document = wang.annotate(OTHER)
+    wang.next()
+    zhao.post(f"documents/{document}/return", to=["wang"], comment="Look at 地震")
+    assert (wang.next(), wang.get("my-work")["returned"], zhao.next(review=True)) == (document, 1, None)
+    assert li.next() != document
+    assert [own["text"] for own in wang.open(document)["comments"]] == ["Look at 地震"]
+    wang.annotate()
+    zhao.finish(zhao.next(review=True))
+    assert gold_types(project) == [["emergency", "stateChange"]]
+
+
+def test_an_edit_before_review_reaches_the_reviewer_who_cannot_approve_it_unseen(team):
+    wang, _, zhao = team(reviews=True)
+    document = wang.annotate()
+    seen = zhao.base(document)
+    wang.save(document, remove=["e2"])
+    assert zhao.ask("post", f"documents/{document}/finish", seen).status_code == 409
+    assert "e2" not in [item["id"] for item in zhao.open(document)["work"]["items"]]
+
+
+def test_two_people_get_a_shared_document_at_once_and_agreeing_makes_it_gold(team, project, member):
+    wang, li, _ = team(2, overlap_percent=100)
+    assert wang.next() == li.next() != member("third").next()
+    wang.annotate()
+    assert gold_types(project) == []
+    li.annotate()
+    assert gold_types(project) == [["emergency", "stateChange"]]
+
+
+def test_a_chosen_share_goes_to_a_second_person_and_never_to_the_first_again(team, project):
+    wang, li, _ = team(20, overlap_percent=25)
+    while document := wang.next():
+        wang.finish(document)
+    shared = set(selectors.unfinished(project).values_list("id", flat=True))
+    assert 2 <= len(shared) <= 8
+    assert {li.annotate() for _ in shared} == shared
+
+
+def test_a_disagreement_is_not_gold_until_each_point_is_settled(team, project):
+    wang, li, zhao = team(overlap_percent=100)
+    document = wang.annotate()
+    li.annotate(OTHER)
+    opened = zhao.open(document)
+    [disagreement] = opened["review"]["disagreements"]
+    assert (gold_types(project), len(opened["work"]["items"]), len(opened["review"]["carried"])) == ([], 4, 2)
+    assert "unsettled: 1" in zhao.ask("post", f"documents/{document}/finish", zhao.base(document)).json()["detail"]
+    zhao.save(document, put=[disagreement["options"][1]["item"]], reject=[disagreement["key"]])
+    zhao.finish(document)
+    assert gold_types(project) == [["stateChange", "action"]]
+
+
+def everything_seen_by(person, document):
+    paths = ["my-work", "my-work?state=finished", "documents", "search", "agreement", "dashboard"]
+    paths += [f"documents/{document}{part}" for part in ("", "?own=true", "/revisions", "/text")]
+    answers = [person.ask("get", path) for path in paths] + [person.ask("post", f"documents/{document}/suggestions")]
+    return "".join(answer.content.decode() for answer in answers)
+
+
+def test_an_annotator_never_sees_anothers_work_on_a_shared_document(team, project):
+    wang, li, zhao = team(overlap_percent=100)
+    document = wang.next()
+    wang.post(f"documents/{document}/comments", text="I say perception")
+    wang.annotate(labels(e1={"type": "perception"}))
+    seen = everything_seen_by(li, li.next())
+    li.annotate(OTHER)
+    zhao.post(f"documents/{document}/return", to=["wang"], comment="Why perception?")
+    seen += everything_seen_by(li, document)
+    wang.finish(wang.next())
+    [disagreement] = zhao.open(document)["review"]["disagreements"]
+    [theirs] = [own["item"] for own in disagreement["options"] if own["people"] == ["wang"]]
+    zhao.save(document, put=[theirs], reject=[disagreement["key"]])
+    zhao.finish(document)
+    assert "perception" not in seen + everything_seen_by(li, document)
+    assert li.open(document)["changes"]["changes"][0]["before"]["type"] == "action"
+    for work in project.works.exclude(annotator=li.user):
+        body = {"work_id": work.id, "based_on": work.revision, "change": {}}
+        assert li.ask("post", f"documents/{document}/revisions", body).status_code == 403
+
+
+def test_a_newcomer_is_scored_on_gold_that_they_cannot_see_or_change(team, lead, project, import_documents, run_jobs):
+    import_documents(QUAKE | {"relations": [{"type": "Follow", "source": "e1", "target": "e2"}]}, split="train")
+    wang, *_ = team(3)
+    Suggestion.objects.create(
+        document=project.documents.get(name="quake"), lineup="1", items=labels(l3={"type": "Follow"})
+    )
+    lead.do("patch", f"members/{wang.user.memberships.get().id}", {"tests_left": 1})
+    opened = wang.open(document := wang.next())
+    assert (opened["name"], opened["standing"]) == ("quake", "open")
+    seen = everything_seen_by(wang, document)
+    wang.save(document, put=OTHER)
+    assert wang.finish(document) == {"is_gold": False, "is_outdone": False}
+    assert "Follow" not in seen + everything_seen_by(wang, document)
+    assert gold_types(project) == [["emergency", "stateChange"]]
+    run_jobs()
+    [scored] = [own for own in lead.get("dashboard")["dashboard"]["people"] if own["tests"]]
+    assert (scored["name"], scored["test_f1"]) == ("wang", round(100 * 5 / 7, 1))
+    assert all(wang.open(wang.annotate())["name"] != "quake" for _ in range(3))
+
+
+def test_batches_are_shared_out_and_lapse_to_the_queue(team, project, bulk, member):
+    wang, li, _ = team(5)
+    assert bulk("assign", people=["wang", "li"], most=4, days=2)["summary"]["en"] == "Documents assigned (wang, li): 4."
+    assert [own["name"] for own in li.get("my-work", state="assigned")["rows"]] == ["r1", "r3"]
+    third = member("third")
+    assert (third.open(third.annotate())["name"], third.next()) == ("r4", None)
+    assert wang.open(wang.annotate())["name"] == "r0"
+    pass_time(project, days=3)
+    assert third.open(third.next())["name"] == "r1"
+
+
+def test_with_no_shared_queue_a_document_waits_for_all_to_whom_it_is_assigned(team, project, lead, bulk, run_jobs):
+    wang, li, _ = team(is_by_assignment=True)
+    assert wang.next() is None
+    assert (
+        wang.ask("post", f"documents/{project.documents.get().id}/revisions", {"based_on": 0, "change": {}}).status_code
+        == 403
+    )
+    bulk("assign", people=["wang", "li"], to_each=True)
+    wang.annotate()
+    assert gold_types(project) == []
+    lead.do("delete", f"members/{li.user.memberships.get().id}")
+    lead.do("delete", f"members/{wang.user.memberships.get().id}")
+    run_jobs()
+    assert gold_types(project) == [["emergency", "stateChange"]]
+
+
+def test_edits_that_arrive_after_a_claim_has_lapsed_are_kept(team, project):
+    wang, li, _ = team()
+    document = wang.next()
+    pass_time(project, hours=25)
+    li.annotate()
+    wang.save(document, put=OTHER)
+    assert (wang.open(document)["standing"], len(gold_types(project))) == ("outdone", 1)
+
+
+def test_a_change_of_workflow_moves_what_waits_and_leaves_gold_alone(team, project, lead, run_jobs):
+    wang, *_ = team(2, reviews=True, overlap_percent=100)
+    wang.annotate()
+    for workflow, count in (({"overlap_percent": 0}, 0), ({"reviews": False}, 1), ({"reviews": True}, 1)):
+        lead.do("patch", "workflow", workflow)
+        run_jobs()
+        assert len(gold_types(project)) == count
+
+
+@pytest.mark.parametrize("people", [[], ["li"]])
+def test_reopened_gold_is_a_draft_with_no_suggestions_until_it_is_finished_again(team, project, bulk, people):
+    wang, li, zhao = team()
+    document = wang.annotate()
+    bulk("reopen", people=people)
+    assert (gold_types(project), selectors.open_to_suggestions(project).count(), wang.next()) == ([], 0, None)
+    person = li if people else zhao
+    assert person.next(review=not people) == document
+    person.save(document, remove=["e2"])
+    person.finish(document)
+    assert gold_types(project) == [["emergency"]]
+
+
+def test_archived_documents_leave_the_queue_and_the_gold_and_come_back_as_they_were(team, project, lead, bulk):
+    wang, *_ = team(2)
+    wang.annotate()
+    bulk("archive")
+    assert (gold_types(project), wang.next(), lead.get("")["counts"]["documents"]) == ([], None, 0)
+    assert lead.get("dashboard")["dashboard"]["labels"] == {}
+    bulk("restore", search={"state": "archived"})
+    assert (len(gold_types(project)), wang.open(wang.next())["name"]) == (1, "r1")
+
+
+def test_labels_follow_a_fixed_text_even_from_an_editor_that_has_the_old_one(team, project, lead):
+    wang, *_ = team()
+    wang.save(document := wang.next(), put=LABELS[:1])
+    lead.post(f"documents/{document}/text", start=0, old="昨日", new="昨天上午")
+    wang.post(f"documents/{document}/revisions", change={"put": LABELS[1:]}, text_version=1, **wang.base(document))
+    wang.finish(document)
+    [gold] = selectors.labelled(selectors.gold(project))
+    assert [gold.text[own.start : own.end] for own in gold.mentions] == ["成都", "3人"]
+    assert wang.get(f"documents/{document}/revisions")[0]["change"]["put"][0]["start"] == 4
+    for old, cause in (("成都", "all the words of a label"), ("重庆", "not there")):
+        assert (
+            cause
+            in lead.ask("post", f"documents/{document}/text", {"start": 4, "old": old, "new": ""}).json()["detail"]
+        )
+    assert [own["old"] for own in lead.get(f"documents/{document}/text")] == ["昨日"]
