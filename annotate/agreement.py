@@ -74,7 +74,7 @@ def work_out_agreement(totals: Mapping[Key, int]) -> list[Agreement]:
 
 def examples(document: Document, measure: str, labels: list[str], schema: Schema) -> list[Example]:
     project, found = document.project, []
-    works = [work for work in document.works.all() if work.is_handed_in]
+    works = [work.unaided() for work in document.works.all() if work.is_handed_in]
     for pair in combinations(works, 2):
         first, second = (work.document_of(document, project.merges) for work in pair)
         for fact, *given in side_by_side(*facts_to_compare(first, second, schema).get(measure, (set(), set()))):

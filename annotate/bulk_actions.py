@@ -28,7 +28,7 @@ class BulkAction(BaseModel):
     ids: list[Annotated[int, Field(ge=1, lt=2**63)]] = Field(
         [], max_length=1000, description="Only these of the documents that are found."
     )
-    most: int | None = Field(None, ge=1, le=10**9, description="Only the first so many.")
+    most: int | None = Field(None, ge=1, le=10**9, description="Stop once so many are changed.")
     people: list[str] = Field(
         [], max_length=100, description="To share them among. Reopened for none, they go to review."
     )

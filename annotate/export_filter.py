@@ -7,7 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from annotate import selectors
 from annotate.models import Document, Project
-from annotate.search import finished_by, has_text
+from annotate.search import finished_by
+from annotate.text_search import has_text
 from eventx.splits import Split
 
 

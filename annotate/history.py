@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import mean
 
-from django.db.models import Max
+from django.db.models import F, Max
 
 from annotate.models import Project, Work
 from eventx.splits import Split
 
 MOST_POINTS = 100
+MOST_READ = 2000
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,13 @@ def scores(project: Project) -> list[ScorePoint]:
 def effort(project: Project) -> list[EffortPoint]:
     """The evaluation set is apart, since it shows what a document costs with no suggestions."""
     by_people = project.works.filter(kind=Work.Kind.OWN, annotator__isnull=False, finished_at__isnull=False)
-    rows = list(by_people.order_by("finished_at").values_list("document__split", "corrections", "active_seconds"))
+    every = 1 + by_people.count() // MOST_READ
+    sample = by_people.alias(turn=F("id") % every).filter(turn=0)
+    rows = list(sample.order_by("finished_at").values_list("document__split", "corrections", "active_seconds"))
     width, points = 1 + len(rows) // MOST_POINTS, []
     for start in range(0, len(rows), width):
         stretch = sorted((split == Split.EVALUATION, *costs) for split, *costs in rows[start : start + width])
         for is_evaluation, group in groupby(stretch, lambda row: row[0]):
             _, corrections, seconds = zip(*group, strict=True)
-            points.append(EffortPoint(start + len(stretch), is_evaluation, mean(corrections), mean(seconds)))
+            points.append(EffortPoint(every * (start + len(stretch)), is_evaluation, mean(corrections), mean(seconds)))
     return points

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotate import selectors
 from annotate.models import Document, Posting, Project, Stage, Topic, Work
+from annotate.text_search import has_text
 from eventx.items import ItemFields
 from eventx.quoting import Quote, quote
 
@@ -43,7 +42,7 @@ class Search(BaseModel):
         if self.label or self.words:
             has_label = Q(id__in=self.postings(project).values("document"))
             found = found.filter(has_label | Q(is_indexed=False) if or_unindexed else has_label)
-        if self.meta_key:
+        if self.meta_key or self.meta_value:
             found = found.filter(
                 id__in=_postings(project, Topic.META, self.meta_key, self.meta_value).values("document")
             )
@@ -85,19 +84,11 @@ def words_of(item: ItemFields, text: str) -> str:
     return text[item["start"] : item["end"]] if "start" in item else ""
 
 
-def has_text(words: str) -> Q:
-    """Folding case takes most of the time, and Chinese has none."""
-    if words.lower() != words.upper():
-        return Q(name__icontains=words) | Q(text__icontains=words)
-    in_name, in_text = (Q(GreaterThan(StrIndex(field, Value(words)), 0)) for field in ("name", "text"))
-    return in_name | in_text if words else Q()
-
-
 def finished_by(project: Project, username: str) -> Q:
     works = project.works.filter(annotator__username=username, kind=Work.Kind.OWN, finished_at__isnull=False)
     return Q(id__in=works.values("document"))
 
 
 def _postings(project: Project, topic: Topic, name: str, value: str) -> QuerySet[Posting]:
-    wanted = {key: own for key, own in {"name": name, "value": value}.items() if own}
-    return Posting.objects.filter(term__in=project.terms.filter(topic=topic, **wanted))
+    terms = project.terms.filter(topic=topic, value=value)
+    return Posting.objects.filter(term__in=terms.filter(name=name) if name else terms)

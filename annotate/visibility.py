@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from annotate import selectors
 from annotate.errors import ForbiddenError
-from annotate.models import Comment, Document, Stage, User, Work
+from annotate.models import Comment, Document, Hold, Stage, User, Work
 from annotate.models.projects import REVIEWING_ROLES
+from annotate.services.claims import people_wanted
 from eventx.adjudication import Difference, Differences, differences
 from eventx.messages import Message
 
@@ -67,32 +68,38 @@ def comments_for(document: Document, user: User) -> QuerySet[Comment]:
 
 
 def is_shared(document: Document, user: User) -> bool:
-    return document.works.exclude(annotator=user).exclude(kind=Work.Kind.VERDICT).exists()
+    others = document.works.exclude(annotator=user).exclude(kind=Work.Kind.VERDICT)
+    alongside = document.claims.exclude(user=user).filter(hold=Hold.ASSIGNED)
+    return people_wanted(document) > 1 or others.exists() or alongside.exists()
 
 
-def is_locked(document: Document, work: Work) -> bool:
+def is_locked(document: Document, work: Work, user: User) -> bool:
     """What a person has handed in stays as it is once a reviewer has begun on it, or it has been scored."""
-    if not (work.annotator_id and work.finished_at) or work.id == document.gold_id:
+    if not (work.annotator_id and work.finished_at):
         return False
+    if work.id == document.gold_id:
+        return bool(work.reviewer_id) and not may_review(document, user)
     if work.kind == Work.Kind.TEST or work.is_set_aside:
         return True
     verdicts = document.works.filter(kind=Work.Kind.VERDICT, is_set_aside=False)
     return document.stage != Stage.UNFINISHED and verdicts.exclude(reviewer=None, finished_at=None).exists()
 
 
-def reviewers_changes(document: Document, work: Work) -> Differences | None:
+def reviewers_changes(document: Document, work: Work | None, user: User) -> Differences | None:
     """On a shared document the reviewer's versions may be another annotator's, so only the person's own are given."""
-    if not work.annotator or work.kind != Work.Kind.OWN or work.is_set_aside:
+    if not work or work.annotator_id != user.id or work.kind != Work.Kind.OWN or work.is_set_aside:
         return None
-    verdict = document.works.filter(kind=Work.Kind.VERDICT, is_set_aside=False, reviewer__isnull=False).first()
-    if not verdict or not (work.is_returned or (verdict.finished_at and work.finished_at)):
+    reviewed = document.works.filter(is_set_aside=False, reviewer__isnull=False).first()
+    if not reviewed or not (work.is_returned or (reviewed.finished_at and work.finished_at)):
         return None
     project = document.project
-    before, after = (own.annotation(project.merges).items for own in (work, verdict))
+    before, after = (
+        own.annotation(project.merges).items for own in (work.unaided() if reviewed == work else work, reviewed)
+    )
     found = differences(document.text, before, after, project.schema())
-    if not is_shared(document, work.annotator):
+    if not is_shared(document, user):
         return found
-    if not verdict.finished_at:  # it is still a draft, and lacks whatever is disputed
+    if not reviewed.finished_at:  # it is still a draft, and lacks whatever is disputed
         return None
     own = [Difference(before=change.before, after=None) for change in found.changes if change.before]
     return Differences(changes=own, spans=[item for item in before if not item.is_link])

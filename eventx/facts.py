@@ -20,7 +20,12 @@ MEASURED_LAYER = {
 }
 
 Stretch = tuple[int, int]
-Record = tuple[str, set[tuple[str, str]]]  # an event's type, and its cells of role and words
+
+
+class Record(NamedTuple):
+    id: str
+    type: str
+    cells: set[tuple[str, str]]  # of role and words
 
 
 class Fact(NamedTuple):
@@ -32,7 +37,7 @@ class Fact(NamedTuple):
 def facts_to_compare(wanted: Document, found: Document, schema: Schema) -> dict[str, tuple[set[Fact], set[Fact]]]:
     """By measure. A layer that the gold does not cover is not held against the prediction."""
     right, guessed, layers = _facts(wanted, schema), _facts(found, schema), wanted.layers
-    for number, records in enumerate(_paired_records(wanted, found) if Layer.ARGUMENTS in layers else ()):
+    for number, records in enumerate(paired_records(wanted, found) if Layer.ARGUMENTS in layers else ()):
         for facts, record in zip((right, guessed), records, strict=True):
             facts["record"].update(_cells(record, number, wanted.text) if record else ())
     return {measure: (right[measure], guessed[measure]) for measure, layer in MEASURED_LAYER.items() if layer in layers}
@@ -62,14 +67,14 @@ def _facts(document: Document, schema: Schema) -> dict[str, set[Fact]]:
     return facts
 
 
-def _paired_records(wanted: Document, found: Document) -> Iterator[tuple[Record | None, Record | None]]:
+def paired_records(wanted: Document, found: Document) -> Iterator[tuple[Record | None, Record | None]]:
     """Events of one type pair off, the most alike first."""
     gold, guessed = dict(enumerate(_records(wanted))), dict(enumerate(_records(found)))
     likeness = [
-        (len(gold_cells & guessed_cells), row, column)
-        for row, (gold_type, gold_cells) in gold.items()
-        for column, (guessed_type, guessed_cells) in guessed.items()
-        if gold_type == guessed_type
+        (len(right.cells & guess.cells), row, column)
+        for row, right in gold.items()
+        for column, guess in guessed.items()
+        if right.type == guess.type
     ]
     for _, row, column in sorted(likeness, reverse=True):
         if row in gold and column in guessed:
@@ -81,14 +86,13 @@ def _paired_records(wanted: Document, found: Document) -> Iterator[tuple[Record 
 def _records(document: Document) -> list[Record]:
     texts = {mention.id: document.text[mention.start : mention.end] for mention in document.mentions or []}
     return [
-        (event.type, {(a.role, texts[a.mention]) for a in event.arguments or [] if a.mention in texts})
+        Record(event.id, event.type, {(a.role, texts[a.mention]) for a in event.arguments or [] if a.mention in texts})
         for event in document.events or []
     ]
 
 
 def _cells(record: Record, number: int, text: str) -> Iterator[Fact]:
     """Words count wherever they recur, so their first place stands for them."""
-    event_type, cells = record
-    for role, words in cells:
+    for role, words in record.cells:
         start = text.find(words)
-        yield Fact(event_type, ((start, start + len(words)),), (number, role))
+        yield Fact(record.type, ((start, start + len(words)),), (number, role))

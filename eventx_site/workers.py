@@ -21,13 +21,14 @@ from annotate.jobs.attempt import worker_name
 from annotate.jobs.purging import purge_deleted
 from annotate.jobs.queueing import ACTIVE, release, revive
 from annotate.models import Job
+from annotate.services.gold import settle_lapsed
 from eventx_site.celery import app, discard_delivered_messages
 
 logger = logging.getLogger(__name__)
 
 REVIVE_SECONDS = 5
 RESTART_SECONDS = 1
-PURGE_SECONDS = 3600
+TIDY_SECONDS = 120
 LOOK_EVERY_SECONDS = 0.5
 LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its share of a busy core
 
@@ -35,7 +36,7 @@ LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its
 def run_worker(queues: Sequence[str], *, ends_with_input: bool) -> None:
     threading.Thread(target=_revive_forever, daemon=True).start()
     if Job.Queue.FILES in queues:
-        threading.Thread(target=_purge_forever, daemon=True).start()
+        threading.Thread(target=_tidy_forever, daemon=True).start()
     if ends_with_input:
         threading.Thread(target=_exit_when_input_closes, daemon=True).start()
     signals.task_prerun.connect(lambda **_: close_old_connections(), weak=False)
@@ -139,14 +140,15 @@ def _revive_forever() -> None:
         time.sleep(REVIVE_SECONDS)
 
 
-def _purge_forever() -> None:
+def _tidy_forever() -> None:
     while True:
         try:
+            settle_lapsed()
             purge_deleted()
         except Exception:
-            logger.exception("A deleted project could not be erased yet")
+            logger.exception("Lapsed assignments and deleted projects could not be seen to")
         connection.close()
-        time.sleep(PURGE_SECONDS)
+        time.sleep(TIDY_SECONDS)
 
 
 def _exit_when_input_closes() -> None:

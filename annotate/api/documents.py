@@ -18,8 +18,8 @@ from annotate.errors import ForbiddenError
 from annotate.models import Claim, Comment, Document, Project, Stage, Work
 from annotate.models.documents import SPLITS
 from annotate.models.projects import REVIEWING_ROLES
-from annotate.search import has_text
 from annotate.services import queue
+from annotate.text_search import has_text
 
 OPENING_LENGTH = 80
 

@@ -1,7 +1,7 @@
 """How a project's models learn and serve, and how that has gone."""
 
 from django.conf import settings
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Sum
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
@@ -118,12 +118,15 @@ class LearningView(ManagerView):
     @extend_schema(responses=LearningSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         project, layers = self.project, training.layers_of_gold(self.project)
-        stored, is_copy = project.model_versions.exclude(folder=""), Q(copies_evaluation=True)
-        gold = {split.value: Count("id", filter=Q(split=split) & ~is_copy) for split in Split}
+        stored, gold = project.model_versions.exclude(folder=""), dict.fromkeys([*Split, "copies"], 0)
+        for split, is_copy, count in (
+            selectors.gold(project).values_list("split", "copies_evaluation").annotate(Count("id"))
+        ):
+            gold["copies" if is_copy else split] += count
         state = {
             **SteeringSerializer(project).data,
             "layers": dict(project.servings.values_list("layer", "model__number")),
-            "gold": selectors.gold(project).aggregate(**gold, copies=Count("id", filter=is_copy)),
+            "gold": gold,
             "trainable": [_trainable(name, layers, project, self.user) for name in MODELS],
             "stored": stored.order_by("-number").only("project", "number", "name", "layers", "settings"),
             "stored_bytes": stored.aggregate(all=Sum("size", default=0))["all"],

@@ -13,7 +13,7 @@ from annotate.api.access import MemberView
 from annotate.api.documents import OPENING_LENGTH, in_order
 from annotate.api.paging import PageSerializer, PagingSerializer, page_of
 from annotate.api.parsing import Shape
-from annotate.models import Claim, Comment, Document, Hold, Revision, Work
+from annotate.models import Claim, Comment, Document, Hold, Posting, Topic, Work
 from annotate.services.claims import UNTIL_DONE
 
 STANDINGS = ["assigned", "draft", "returned", "skipped", "finished", "approved", "corrected"]
@@ -55,11 +55,13 @@ class OwnWorkView(MemberView):
         }
         page = page_of(lists[wanted["state"]], wanted["page"])
         ids = page["rows"]
-        own = {work.document_id: work for work in works.filter(document__in=ids).defer("items", "rejected")}
+        own = {
+            work.document_id: work for work in works.filter(document__in=ids).defer("items", "first_items", "rejected")
+        }
         claims = {claim.document_id: claim for claim in Claim.objects.filter(document__in=ids, user=user)}
         skipped = set(skips.filter(document__in=ids).values_list("document", flat=True))
-        corrected = Revision.objects.filter(work__document__in=ids, work__kind=Work.Kind.VERDICT, author__isnull=False)
-        changed = set(corrected.values_list("work__document", flat=True))
+        corrections = project.terms.filter(topic=Topic.PERSON, name="corrected", value=str(user.id))
+        changed = set(Posting.objects.filter(term__in=corrections, document__in=ids).values_list("document", flat=True))
         page["rows"] = [
             {
                 "id": document.id,

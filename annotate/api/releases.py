@@ -12,7 +12,6 @@ from rest_framework.response import Response
 from annotate.api.access import ManagerView
 from annotate.api.jobs import JobSerializer, accepted, as_file_name
 from annotate.api.parsing import Shape, field_for
-from annotate.models import ReleaseFile
 from annotate.models.projects import MAX_NAME_LENGTH
 from annotate.services import audit, releases
 from eventx.formats.contexts import WriteOptions
@@ -77,7 +76,7 @@ class ReleaseFilesView(ManagerView):
 class ReleaseFileView(ManagerView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, project_id: int, release_id: int, file_id: int) -> FileResponse:
-        packed = get_object_or_404(ReleaseFile, release__project=self.project, release=release_id, id=file_id)
+        packed = get_object_or_404(get_object_or_404(self.project.releases, id=release_id).files, id=file_id)
         audit.record(self.project, self.user, releases.describe_download(packed.release, packed.format))
         name = as_file_name(f"{self.project.name} {packed.release.name} {packed.format}")
         return FileResponse(default_storage.open(packed.file), as_attachment=True, filename=f"{name}.zip")

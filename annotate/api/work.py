@@ -11,7 +11,7 @@ from annotate import selectors, visibility
 from annotate.api.access import MemberView
 from annotate.api.comments import CommentSerializer
 from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape, TranslatedSerializer, field_for
-from annotate.models import Document, Hold, Stage, Work
+from annotate.models import Document, Hold, Stage, User, Work
 from annotate.models.documents import SPLITS
 from annotate.services import claims, gold
 from annotate.services import work as work_services
@@ -108,17 +108,16 @@ def _suggested(document: Document) -> dict[str, Any]:
     return {"suggestions": shown.items, "runners_up": shown.runners_up, "is_unread": is_unread}
 
 
-def _standing(document: Document, work: Work | None, *, is_test: bool) -> str:
+def _standing(document: Document, work: Work | None, user: User, *, is_test: bool) -> str:
     """A test looks like any other document."""
     if document.stage == Stage.ARCHIVED:
         return "archived"
     if work and work.finished_at:
-        return (
-            "gold" if work.id == document.gold_id else "locked" if visibility.is_locked(document, work) else "handed-in"
-        )
+        is_locked = visibility.is_locked(document, work, user)
+        return "locked" if is_locked else "gold" if work.id == document.gold_id else "handed-in"
     if work and work.kind == Work.Kind.VERDICT:
         return "review"
-    if document.gold_id and not is_test:
+    if (document.gold_id and not is_test) or (work and work.is_set_aside):
         return "outdone"
     return "returned" if work and work.is_returned else "open"
 
@@ -152,9 +151,9 @@ class DocumentView(WorkView):
             "meta": document.details.get("meta", {}),
             "split": document.split,
             "text_version": document.text_version,
-            "standing": (standing := _standing(document, work, is_test=bool(claim and claim.is_test))),
+            "standing": (standing := _standing(document, work, self.user, is_test=bool(claim and claim.is_test))),
             "review": _review(document) if standing == "review" else None,
-            "changes": (changes := work and visibility.reviewers_changes(document, work)),
+            "changes": (changes := visibility.reviewers_changes(document, work, self.user)),
             "is_shared": bool(changes) and visibility.is_shared(document, self.user),
             "work": work,
             "has_other_own_work": work is not None and work.annotator_id != self.user.id and own_works.exists(),
@@ -182,7 +181,7 @@ class RevisionsView(WorkView):
         """The history of the work that opening the document gives, oldest first."""
         document = self.document()
         work = visibility.work_to_open(document, self.user, **OpeningSerializer.parse(request))
-        first = work and work.unwritten_revision()
+        first = work and work.unwritten_revision(document.text_version)
         rows = [first] if first else list(work.revisions.select_related("author").order_by("number")) if work else []
         fixes = document.fixes_since(1)
         for row in (row for row in rows if "put" in row.change):
@@ -206,5 +205,5 @@ class FinishView(WorkView):
         work = work_services.finish(document=self.document(), user=self.user, **self.parse(BaseRevisionSerializer))
         document = self.document()
         final = document.gold.finished_at if document.gold and work.kind == Work.Kind.OWN else None
-        is_outdone = bool(final and work.finished_at and final < work.finished_at)
+        is_outdone = work.is_set_aside or bool(final and work.finished_at and final < work.finished_at)
         return Response({"is_gold": document.gold_id == work.id, "is_outdone": is_outdone})

@@ -45,15 +45,18 @@ def change_documents(attempt: Attempt) -> None:
     plan = _settling(job) if "settle" in job.parameters else _undoing(job) if "undo" in job.parameters else _wanted(job)
     so_far = Counter[str](job.result or {})
     ids = list(plan.documents.filter(id__gt=so_far["last"]).order_by("id").values_list("id", flat=True))
-    ids = ids[: plan.most - so_far["documents"]] if plan.most else ids
-    total = so_far["documents"] + len(ids)
+    total = plan.most or so_far["documents"] + len(ids)
     for start in range(0, len(ids), DOCUMENTS_PER_STEP):
-        attempt.progress(CHANGING, so_far["documents"], total)
+        if plan.most and so_far["changed"] >= plan.most:
+            break
+        attempt.progress(CHANGING, so_far["changed" if plan.most else "documents"], total)
         with attempt.writing():
             step = project.documents.select_for_update(no_key=True).filter(
                 id__in=ids[start : start + DOCUMENTS_PER_STEP]
             )
             for document in step.order_by("id"):
+                if plan.most and so_far["changed"] >= plan.most:
+                    break
                 changed, left = plan.change(document, so_far["changed"])
                 so_far.update(documents=1, changed=changed, left=left)
                 so_far["last"] = document.id
@@ -98,12 +101,13 @@ def _wanted(job: Job) -> Plan:
 
 def _assign(document: Document, in_turn: list[User], wanted: BulkAction) -> bool:
     """Shared out, it goes to as many as it still needs."""
-    done = {work.annotator_id for work in claims.handed_in(document)}
-    able = [user for user in in_turn if user.id not in done]
-    chosen = able if wanted.to_each else able[: max(claims.people_wanted(document) - len(done), 1)]
+    placed = {work.annotator_id for work in claims.handed_in(document)}
+    live = document.claims.filter(ends_at__gt=timezone.now())
+    placed.update((live.filter(hold=Hold.ASSIGNED) if wanted.to_each else live).values_list("user", flat=True))
+    able = [user for user in in_turn if user.id not in placed]
+    chosen = able if wanted.to_each else able[: max(claims.people_wanted(document) - len(placed), 1)]
     for user in chosen:
-        document.comments.filter(author=user, is_skip=True).update(is_skip=False)
-        claims.hold(document, user, Hold.ASSIGNED, lasts=timedelta(wanted.days) if wanted.days else None, is_test=False)
+        claims.assign(document, user, timedelta(wanted.days) if wanted.days else None)
     return bool(chosen)
 
 

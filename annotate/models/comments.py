@@ -16,4 +16,5 @@ class Comment(models.Model):
     text = models.TextField()
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
+    is_in_review = models.BooleanField(default=False)
     is_skip = models.BooleanField(default=False, help_text="Its author passed the document up, for this reason.")

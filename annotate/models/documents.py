@@ -43,6 +43,7 @@ class Document(models.Model):
     free_at = models.DateTimeField(null=True, help_text="Until then, claims fill all of its places.")
     is_indexed = models.BooleanField(default=False)
     text_version = models.PositiveIntegerField(default=1)
+    characters = models.TextField(blank=True, help_text="A bitmap of those in its name and text, once it is indexed.")
     text = models.TextField()
     details = LongJsonField(default=dict, help_text="The other `jsonl` keys, such as `meta`.")
 
@@ -56,8 +57,9 @@ class Document(models.Model):
             models.Index(fields=["project", "stage", "-priority", "text_hash"], name="queue_order"),
             models.Index(fields=["project", "stage", "text_hash"], name="random_order"),
             models.Index(fields=["project", "stage", "id"], name="import_order"),
-            models.Index(fields=["project", "stage", "gold"], name="gold_order"),
-            models.Index(fields=["project", "stage", "split", "batch"], name="document_counts"),
+            models.Index(fields=["project", "stage", "gold", "batch"], name="gold_order"),
+            models.Index(fields=["project", "stage", "split", "copies_evaluation", "batch"], name="document_counts"),
+            models.Index(fields=["project", "id", "stage", "batch"], name="search_order"),
             models.Index(
                 fields=["project", "stage", "is_part_done", "id"],
                 name="part_done",

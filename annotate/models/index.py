@@ -11,7 +11,7 @@ Key = tuple[str, str, str]  # a term's topic, name and value
 class Topic(models.TextChoices):
     LABEL = "label", "Uses of `KIND:ID` in the gold."
     WORDS = "words", "Uses of `KIND:ID` on these words."
-    META = "meta", "A key of the metadata, with this value."
+    META = "meta", "A key of the metadata, with this value or, if that is blank, with any."
     GOLD = "gold", "Documents that became gold on a day."
     PERSON = "person", "A person's figure of this name."
     ITEMS = "items", "How often two people gave these two labels to one item."

@@ -1,3 +1,5 @@
+from copy import copy
+
 from django.db import models
 from django.utils import timezone
 
@@ -24,7 +26,7 @@ class Work(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="works")
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="works", db_index=False)
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
-    basis = models.TextField(blank=True, help_text="Of a verdict: the keys of the works that it was merged from.")
+    basis = models.TextField(blank=True, help_text="Of a verdict: what it was merged from.")
     is_set_aside = models.BooleanField(default=False, help_text="The document was reopened since.")
     batch = models.ForeignKey(Batch, models.CASCADE, null=True, related_name="works")
     revision = models.PositiveIntegerField(default=0)
@@ -36,6 +38,7 @@ class Work(models.Model):
     is_returned = models.BooleanField(default=False)
     layers = models.JSONField(default=list)
     rejected = models.JSONField(default=list)
+    first_items = LongJsonField(null=True, help_text="As it was handed in, once a reviewer has had a say in `items`.")
     items = LongJsonField(default=list)
 
     class Meta:
@@ -45,7 +48,12 @@ class Work(models.Model):
                 fields=["annotator", "project", "finished_at", "document"],
                 name="own_works",
                 condition=models.Q(annotator__isnull=False),
-            )
+            ),
+            models.Index(
+                fields=["project", "kind", "finished_at", "annotator"],
+                name="peoples_works",
+                condition=models.Q(annotator__isnull=False),
+            ),
         ]
 
     @property
@@ -58,6 +66,12 @@ class Work(models.Model):
         """As a person's finished annotation that still counts."""
         return bool(self.annotator_id and self.finished_at and self.kind == Work.Kind.OWN and not self.is_set_aside)
 
+    def unaided(self) -> "Work":
+        """A copy to read, as it was before any reviewer's help."""
+        own = copy(self)
+        own.items = self.items if self.first_items is None else self.first_items
+        return own
+
     def current_items(self, merges: Relabelling) -> list[ItemFields]:
         return merges(self._as_imported() if self._is_untouched_import else self.items)
 
@@ -69,10 +83,16 @@ class Work(models.Model):
     def annotation(self, merges: Relabelling) -> Annotation:
         return Annotation(ITEMS.validate_python(self.current_items(merges)), frozenset(self.rejected))
 
-    def unwritten_revision(self) -> "Revision | None":
+    def unwritten_revision(self, text_version: int) -> "Revision | None":
         """An import's own is stored only before the first edit. Until then it would just repeat `items`."""
         if self.batch and self._is_untouched_import:
-            return Revision(work=self, number=1, created_at=self.batch.created_at, change={"put": self._as_imported()})
+            return Revision(
+                work=self,
+                number=1,
+                created_at=self.batch.created_at,
+                text_version=text_version,
+                change={"put": self._as_imported()},
+            )
         return None
 
     @property

@@ -7,6 +7,7 @@ from annotate.bulk_actions import BulkAction
 from annotate.errors import ConflictError
 from annotate.jobs.queueing import enqueue
 from annotate.models import Job, Project, User
+from annotate.services import audit
 from eventx.items import LAYER_OF
 from eventx.messages import EventXError, Message
 
@@ -16,6 +17,8 @@ MOST_UNINDEXED = 1000  # that a relabelling reads for itself
 @transaction.atomic
 def start_bulk(*, project: Project, by: User, wanted: BulkAction) -> Job:
     check_bulk(project, wanted)
+    asked = wanted.model_dump_json(exclude_defaults=True, exclude={"ids"})
+    audit.record(project, by, Message(f"Began a bulk change: {asked}", f"开始批量修改：{asked}"))
     return enqueue(project, Job.Kind.BULK, Job.Queue.FILES, {"wanted": wanted.model_dump()}, by)
 
 

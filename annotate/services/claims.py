@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, User, Work
@@ -21,6 +22,14 @@ def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None =
     if not own.update(**fields):
         Claim.objects.create(project_id=document.project_id, document=document, user=user, **fields)
     count_places(document)
+
+
+def assign(document: Document, user: User, lasts: timedelta | None = None, **fields: object) -> None:
+    """It overrides a skip, and gives back work of theirs that had stopped counting."""
+    document.comments.filter(author=user, is_skip=True).update(is_skip=False)
+    stopped = document.works.filter(Q(is_set_aside=True) | Q(kind=Work.Kind.TEST), annotator=user)
+    stopped.update(kind=Work.Kind.OWN, is_set_aside=False, finished_at=None, reviewer=None)
+    hold(document, user, Hold.ASSIGNED, lasts=lasts, is_test=False, **fields)
 
 
 def count_places(document: Document) -> None:

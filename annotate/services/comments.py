@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotate import selectors, visibility
 from annotate.errors import ForbiddenError
-from annotate.models import Comment, Document, Hold, Role, User
+from annotate.models import Comment, Document, Hold, Role, Stage, User
 from annotate.services import gold
 from annotate.services.indexing import start_indexing
 from annotate.services.work import lock
@@ -26,7 +26,9 @@ def add_comment(
         document.claims.filter(user=user).update(hold=Hold.LOOKING, ends_at=timezone.now())
         gold.settle(document)
         start_indexing(project=document.project)
-    return document.comments.create(author=user, text=text, start=start, end=end, is_skip=is_skip)
+    return document.comments.create(
+        author=user, text=text, start=start, end=end, is_skip=is_skip, is_in_review=document.stage == Stage.REVIEW
+    )
 
 
 def delete_comment(*, comment: Comment, user: User) -> None:

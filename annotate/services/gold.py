@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from annotate.models import Document, Hold, Stage, Work
+from annotate.models import Claim, Document, Hold, Stage, Work
 from annotate.services import claims, revisions
+from annotate.services.indexing import start_indexing
 from eventx.adjudication import Merge, merge
 from eventx.changes import Annotation
 from eventx.document import Layer
@@ -16,22 +18,23 @@ def settle(document: Document) -> None:
     """Call it, with the row locked, after anything that the rule reads has changed.
 
     A document is gold if it was imported so, or a reviewer has approved it, or else all who were to annotate it
-    have finished, they agree, and the project does not review.
+    have finished, they agree, and the project does not review. Turning review on leaves gold as it is.
     """
     if document.stage == Stage.ARCHIVED:
         return
     works, before = claims.handed_in(document), document.stage
     is_awaited = document.claims.filter(hold=Hold.ASSIGNED, ends_at__gt=timezone.now()).exists()
     is_final = Q(kind=Work.Kind.VERDICT) | Q(batch__is_published=True, annotator=None)
-    document.gold = document.works.filter(is_final, is_set_aside=False, finished_at__isnull=False).order_by("id").last()
+    final = document.works.filter(is_final, is_set_aside=False, finished_at__isnull=False).order_by("id").last()
+    document.gold = final or (works[0] if [work.id for work in works] == [document.gold_id] else None)
     document.is_disputed = False
     if works:
-        document.wanted = claims.people_wanted(document)
+        document.wanted = max(claims.people_wanted(document), len(works))
     if document.gold:
         document.stage = Stage.GOLD
     elif is_awaited or len(works) < claims.people_wanted(document):
         document.stage = Stage.UNFINISHED
-    elif len(works) == 1 and not document.project.reviews:
+    elif len(works) == 1 and not (document.project.reviews or _is_taken_up(document)):
         document.stage, document.gold = Stage.GOLD, works[0]
     else:
         verdict = _verdict_on(document, works)
@@ -47,6 +50,17 @@ def settle(document: Document) -> None:
     claims.count_places(document)
 
 
+def settle_lapsed() -> None:
+    """A document that waited only for an assignment need not, once that has lapsed."""
+    lapsed = Claim.objects.filter(hold=Hold.ASSIGNED, ends_at__lte=timezone.now())
+    for id in list(lapsed.filter(document__is_part_done=True).values_list("document", flat=True)):
+        with transaction.atomic():
+            document = Document.objects.select_for_update(no_key=True).get(id=id)
+            lapsed.filter(document=document).update(hold=Hold.LOOKING)
+            settle(document)
+            start_indexing(project=document.project)
+
+
 def merge_of(document: Document, works: Sequence[Work]) -> Merge:
     annotations = {str(work.annotator): work.annotation(document.project.merges).items for work in works}
     return merge(document.text, annotations, document.project.schema())
@@ -56,16 +70,21 @@ def verdict_of(document: Document) -> Work:
     return document.works.get_or_create(kind=Work.Kind.VERDICT, project_id=document.project_id)[0]
 
 
-def basis_of(works: Sequence[Work]) -> str:
-    return " ".join(work.key for work in works)
+def basis_of(works: Sequence[Work], merged: Merge) -> str:
+    """Merging two labels, or fixing the text, can end a disagreement though nobody's work has changed."""
+    return " ".join(work.key for work in works) + f" {len(merged.disagreements)}"
+
+
+def _is_taken_up(document: Document) -> bool:
+    return document.works.filter(kind=Work.Kind.VERDICT, is_set_aside=False, reviewer__isnull=False).exists()
 
 
 def _verdict_on(document: Document, works: Sequence[Work]) -> Work:
     """It starts anew from what they agree on whenever their work has changed. A reopened document has none."""
     verdict, merged = verdict_of(document), merge_of(document, works)
     document.is_disputed = bool(merged.disagreements)
-    if works and (verdict.basis != basis_of(works) or verdict.is_set_aside):
-        verdict.basis, verdict.reviewer, verdict.finished_at, verdict.is_set_aside = basis_of(works), None, None, False
+    if works and (verdict.basis != (basis := basis_of(works, merged)) or verdict.is_set_aside):
+        verdict.basis, verdict.reviewer, verdict.finished_at, verdict.is_set_aside = basis, None, None, False
         verdict.layers = [layer for layer in Layer if all(layer in work.layers for work in works)]
         revisions.replace(document, verdict, Annotation(merged.agreed), None)
     return verdict

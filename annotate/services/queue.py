@@ -61,7 +61,9 @@ def reserve_next(*, project: Project, user: User, after: int) -> Document | None
 @transaction.atomic
 def claim_review(*, project: Project, user: User) -> Document | None:
     """The one that they hold, else the oldest that no other reviewer does. Their own work comes last."""
-    waiting = _locking(_not_skipped(selectors.published(project).filter(stage=Stage.REVIEW), user)).order_by("id")
+    waiting = _locking(
+        _not_skipped(selectors.published(project).filter(stage=Stage.REVIEW), user, in_review=True)
+    ).order_by("id")
     held = project.claims.filter(user=user, hold=Hold.REVIEWING, ends_at__gt=timezone.now()).values("document")
     free = waiting.exclude(selectors.is_claimed())
     document = waiting.filter(id__in=held).first() or free.exclude(_has_work(user)).first() or free.first()
@@ -94,7 +96,8 @@ def _next(project: Project, user: User, after: Document | None = None) -> Docume
         return document
     looked_at = project.claims.filter(hold=Hold.LOOKING, user=user, ends_at__gt=timezone.now()).values("document")
     free = documents.filter(~selectors.is_claimed() | Q(id__in=looked_at), stage=Stage.UNFINISHED)
-    shared: Source = free.filter(is_part_done=True).exclude(_has_work(user, is_handed_in=True)).order_by("id"), SHARED
+    free = free.exclude(_has_work(user, is_handed_in=True))
+    shared: Source = free.filter(is_part_done=True).order_by("id"), SHARED
     sources = [shared, *_sources(project, free.filter(is_part_done=False), finished)]
     for waiting, reason in () if project.is_by_assignment else sources:
         if document := waiting.first():
@@ -127,8 +130,10 @@ def _locking(documents: QuerySet[Document], *, skip_locked: bool = True) -> Quer
     return documents.select_for_update(skip_locked=skip_locked, no_key=True, of=["self"])
 
 
-def _not_skipped(documents: QuerySet[Document], user: User) -> QuerySet[Document]:
-    return documents.exclude(id__in=Comment.objects.filter(author=user, is_skip=True).values("document_id"))
+def _not_skipped(documents: QuerySet[Document], user: User, *, in_review: bool = False) -> QuerySet[Document]:
+    return documents.exclude(
+        id__in=Comment.objects.filter(author=user, is_skip=True, is_in_review=in_review).values("document_id")
+    )
 
 
 def _has_work(user: User, *, is_handed_in: bool = False) -> Exists:

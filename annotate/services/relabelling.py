@@ -40,7 +40,9 @@ def relabel(document: Document, wanted: BulkAction, schema: Schema, job: Job) ->
 
 def undo_relabelling(document: Document, revision: Revision, label: str, schema: Schema, job: Job) -> tuple[int, int]:
     """An item that has been given yet another label since, or deleted, stays so."""
-    merges, work = document.project.merges, Work.objects.get(id=revision.work_id)
+    merges, work = document.project.merges, document.gold
+    if not work:
+        return 0, len(revision.change["put"])
     put, items = {item["id"]: item["type"] for item in merges(revision.change["put"])}, work.current_items(merges)
     changed = relabelled(items, [item for item in items if put.get(item["id"]) == item["type"]], label, schema)
     _save(document, work, changed, job)

@@ -8,7 +8,7 @@ from eventx.items import LAYER_OF, as_fields
 
 def append(document: Document, work: Work, change: Change, author: User | None, **fields: object) -> Revision:
     """The caller has locked the document's row."""
-    if first := work.unwritten_revision():
+    if (first := work.unwritten_revision(document.text_version)) and not work.revisions.exists():
         first.save()
     annotation = work.annotation(document.project.merges).after(change)
     work.revision, work.items, work.rejected = (

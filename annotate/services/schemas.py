@@ -11,8 +11,9 @@ from django.db.models.functions import Cast
 from pydantic_core import to_json
 
 from annotate.errors import ConflictError
-from annotate.models import Job, Project, Suggestion
+from annotate.models import Document, Job, Project, Suggestion
 from annotate.models.learning import IMPORTED
+from annotate.services.bulk import start_settling
 from annotate.services.indexing import start_indexing
 from annotate.services.learning import start_retraining, start_suggesting
 from eventx.items import ItemFields, Kind
@@ -69,7 +70,10 @@ def _store(project: Project, schema: Schema, based_on: int) -> None:
         )
     is_restructured = schema.structure() != project.schema().structure()
     if Relabelling.of_merges(schema) != project.merges:
-        project.documents.filter(Q(was_gold=True) | Q(wanted__isnull=False)).update(is_indexed=False)
+        labelled = project.documents.filter(Q(was_gold=True) | Q(wanted__isnull=False))
+        in_lock_order = labelled.select_for_update(no_key=True).order_by("id")
+        Document.objects.filter(id__in=in_lock_order.values("id")).update(is_indexed=False)
+        start_settling(project=project)
         start_indexing(project=project)
     project.schema_versions.create(definition=schema.model_dump())
     if is_restructured and project.live_model_id:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotate.errors import ConflictError
-from annotate.models import Document, Mistake, Suggestion, User
+from annotate.models import Document, Mistake, Stage, Suggestion, User, Work
 from annotate.models.learning import IMPORTED
 from annotate.services import audit, claims, gold, revisions
 from annotate.services.indexing import index_again
@@ -34,10 +34,12 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
         raise ConflictError(
             Message("An import is labelling this document. Try again after it.", "正在为此文档导入标注，请稍后再试。")
         )
-    verdict = document.works.filter(basis=gold.basis_of(claims.handed_in(document))).exclude(basis="")
-    current_verdict = list(verdict.values_list("id", flat=True))
+    for first in filter(None, (work.unwritten_revision(document.text_version) for work in document.works.all())):
+        first.save()
+    disputed = gold.merge_of(document, claims.handed_in(document))
     document.text, document.text_hash, document.details = text, hash_text(text), fix.details(document.details)
     document.text_version, document.copies_evaluation = document.text_version + 1, None
+    document.characters = ""
     document.save()
     document.text_versions.create(number=document.text_version, author=by, **fix._asdict())
     for work in document.works.all():
@@ -50,9 +52,12 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
                     "这会删除某个标注的全部文字。请把相邻的字一并纳入修改。",
                 )
             )
+        work.first_items = work.first_items and [own for own in map(fix.item, work.first_items) if not _is_emptied(own)]
         # Even if nothing moved: an open editor must learn of the fix, and a model of the new words.
         revisions.append(document, work, Change(put=ITEMS.validate_python(moved)), by)
-    document.works.filter(id__in=current_verdict).update(basis=gold.basis_of(claims.handed_in(document)))
+    if document.stage == Stage.REVIEW:  # the reviewer's draft stays, unless the fix has changed what is disputed
+        document.works.filter(kind=Work.Kind.VERDICT).update(basis=gold.basis_of(claims.handed_in(document), disputed))
+        gold.settle(document)
     for comment in document.comments.all():
         if comment.start is not None and comment.end is not None:
             comment.start, comment.end = fix.stretch(comment.start, comment.end)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
-from django.db.models.functions import Length
+from django.db.models import QuerySet, Sum, TextField
+from django.db.models.functions import Cast, Length
 
 from annotate import selectors
 from annotate.errors import ConflictError, ForbiddenError
@@ -77,8 +77,8 @@ def is_learned_in_seconds(gold: QuerySet[Document]) -> bool:
 
 
 def layers_of_gold(project: Project) -> list[Layer]:
-    covered = selectors.for_models(project, Split.TRAIN).values_list("gold__layers", flat=True).distinct()
-    return [layer for layer in Layer if any(layer in layers for layers in covered)]
+    gold = selectors.for_models(project, Split.TRAIN).alias(covered=Cast("gold__layers", TextField()))
+    return [layer for layer in project.schema().layers if gold.filter(covered__contains=layer).exists()]
 
 
 def obstacle_to_training(model: str, layers: list[Layer]) -> Message | None:

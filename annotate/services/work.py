@@ -47,7 +47,7 @@ def save_revision(
         return first_copy
     if based_on != work.revision:
         raise ConflictError(STALE)
-    if visibility.is_locked(document, work):
+    if visibility.is_locked(document, work, user):
         raise EventXError(LOCKED)
     project, put = document.project, as_fields(change.put)
     for fix in document.fixes_since(text_version or document.text_version):
@@ -55,7 +55,9 @@ def save_revision(
     change = change.model_copy(update={"put": ITEMS.validate_python(project.merges(put))})
     before = work.current_items(project.merges)
     _count_time(work, claim)
-    if work.kind == Work.Kind.VERDICT:
+    if work.annotator_id not in (None, user.id):
+        work.first_items = work.unaided().items
+    if work.kind == Work.Kind.VERDICT or work.annotator_id not in (None, user.id):
         work.reviewer = user
     revision = revisions.append(document, work, change, user, request_id=request_id)
     check_items(document, work.items, before, project.schema())
@@ -85,7 +87,8 @@ def finish(*, document: Document, user: User, work_id: int | None, based_on: int
         work.reviewer = user
     else:
         _count_decisions(document, work)
-    work.finished_at, work.is_returned, work.is_set_aside, old_gold = timezone.now(), False, False, document.gold_id
+    work.finished_at, work.is_returned, old_gold = timezone.now(), False, document.gold_id
+    work.is_set_aside &= not claim  # a draft from before the document was reopened must not replace its gold
     work.save()
     document.claims.filter(user=user).delete()
     if work.kind == Work.Kind.TEST:
@@ -151,6 +154,7 @@ def _note_late_edit(document: Document, work: Work, user: User) -> None:
     """A reviewer's edit of the gold is gold. An annotator's goes through the rule again."""
     is_gold = work.id == document.gold_id
     if not (is_gold and visibility.may_review(document, user)):
+        document.gold = None
         gold.settle(document)
     index_again(document=document)
     if is_gold:
@@ -160,7 +164,11 @@ def _note_late_edit(document: Document, work: Work, user: User) -> None:
 def _require_settled(document: Document, verdict: Work) -> None:
     if document.stage != Stage.REVIEW:
         raise EventXError(Message("This document no longer waits for review.", "这篇文档已不在待审核之列。"))
-    merged = gold.merge_of(document, claims.handed_in(document))
+    merged = gold.merge_of(document, works := claims.handed_in(document))
+    if works and verdict.basis != gold.basis_of(works, merged):
+        raise EventXError(
+            Message("The schema has just changed. Reload the document.", "标注体系刚刚有改动，请刷新文档。")
+        )
     if left := len(merged.unsettled(verdict.annotation(document.project.merges))):
         raise EventXError(Message(f"Disagreements are still unsettled: {left}.", f"还有 {left} 处分歧未裁定。"))
 
@@ -173,8 +181,8 @@ def _count_time(work: Work, claim: Claim | None) -> None:
 def _count_decisions(document: Document, work: Work) -> None:
     work.corrections = len(work.rejected) + sum(item.get("origin") in OWN_DOING for item in work.items)
     suggestions = selectors.suggestions_for(document)
-    if suggestions and not work.is_returned:
-        shown = {item.id for item in suggestions.items}
+    if not work.is_returned and (suggestions or (document.text_version > 1 and not document.was_gold)):
+        shown = {item.id for item in suggestions.items} if suggestions else set()  # fixing the text drops them
         # An older model's spans count too. A link that no model offered is the editor's guess.
         taken = [own for own in work.items if own["id"] in shown or own["kind"] not in LINK_KINDS]
         work.accepted = sum(own.get("origin") == "accepted" for own in taken)

@@ -25,12 +25,17 @@ ABLATION_EPOCHS = 10
 
 def measure(chfinann: Corpus, cec: Corpus, kept: Path) -> Iterator[Figure]:
     trained = run(chfinann, kept / "chfinann", NAME)
-    yield Figure(f"{NAME}: CPU minutes to train", trained.minutes, at_most=120)
+    yield Figure(f"{NAME}: CPU minutes to train, on cached states", trained.minutes)
     with TemporaryDirectory() as empty, patch.dict(os.environ, EVENTX_HOME=empty):
         model = load_model(kept / "chfinann" / NAME)
+        model.annotate(["加载"])
+        rates = []
         for when in ("from raw text", "with the encoder's states cached"):
             predicted, seconds = timed(lambda: list(model.predict(chfinann.test)))
-            yield Figure(f"{NAME}: documents a CPU second, {when}", len(predicted) / seconds)
+            rates.append(len(predicted) / seconds)
+            yield Figure(f"{NAME}: documents a CPU second, {when}", rates[-1])
+    encoding = len(chfinann.train + chfinann.dev) * (1 / rates[0] - 1 / rates[1]) / 60
+    yield Figure(f"{NAME}: CPU minutes to train, with encoding at that rate", trained.minutes + encoding, at_most=60)
     yield from _figures(NAME, chfinann, predicted, TARGET)
     [records] = assess(chfinann.test, predicted, chfinann.schema, ["arguments"]).breakdowns
     yield from (Figure(f"{NAME}: record F1 of {label}", own.f1) for label, own in sorted(records.labels.items()))

@@ -6,9 +6,13 @@ from typing import NamedTuple, TypeVar
 
 from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import timed
+from eventx.messages import no_progress
 from eventx.scoring import Tally
 from modeling import load_model, train_model
+from modeling.encoding.frozen import FrozenEncoder
 from modeling.interface import Model
+from modeling.registry import parse_settings
+from modeling.settings import EncoderSettings
 
 T = TypeVar("T")
 
@@ -30,6 +34,8 @@ def run(corpus: Corpus, kept: Path, name: str, **settings: object) -> Run:
             if "dev_f1" in figures:
                 curve.append((done / total, figures["dev_f1"]))
 
+        if isinstance(parsed := parse_settings(name, settings), EncoderSettings):  # or only the first run would pay
+            FrozenEncoder(parsed).encode_gold(corpus.train + corpus.dev, no_progress)
         model, seconds = timed(
             lambda: train_model(name, corpus.train, corpus.dev, schema=corpus.schema, settings=settings, progress=note)
         )

@@ -103,9 +103,9 @@ def convert(network: nn.Module, hardware: Hardware, *, passes_gradients: bool = 
 
 
 def mixed_precision(device: torch.device, wanted: Precision | Literal["auto"]) -> torch.autocast:
-    """For training a model's own layers. Matrix products in bf16 take a quarter of the time, where it is native."""
+    """For a model's own layers: bf16, where it is native. A CPU predicts in fp32, so that batching changes nothing."""
     if device.type == "cuda":
         is_native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        is_native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        is_native = torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.autocast(device.type, torch.bfloat16, enabled=is_native and wanted != "fp32")

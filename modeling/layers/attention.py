@@ -8,12 +8,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 FIRST_GPU_WITH_FLASH = (8, 0)
+WIDEST_FLASH_HEAD = 256
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, mask: Tensor, n_heads: int) -> Tensor:
     """Three of [batch, n, width], with one mask for all -> [batch, n, width]."""
     parts = [own.to(values.dtype).unflatten(-1, (n_heads, -1)) for own in (queries, keys, values)]
-    if values.dtype == torch.bfloat16 and _can_flash(values.device):
+    if values.dtype == torch.bfloat16 and parts[0].shape[-1] <= WIDEST_FLASH_HEAD and _can_flash(values.device):
         return _flash(parts, mask).flatten(2)
     # On a CPU, SDPA's backward pass is much slower in bf16.
     query, key, value = (own.transpose(1, 2).to(own.dtype if own.is_cuda else torch.float32) for own in parts)

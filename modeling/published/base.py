@@ -1,7 +1,7 @@
 """What the published models share: batches of documents in, calibrated suggestions out, and a resumable training."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,22 +11,21 @@ from pydantic import BaseModel
 from torch import nn
 
 from eventx.document import Document, Layer
-from eventx.items import LAYER_OF, Item, Kind, flatten
+from eventx.items import Item, flatten
 from eventx.messages import EventXError, Message, Progress, no_progress
 from eventx.schema import Schema
 from eventx.suggestions import RunnersUp, Suggestions
 from modeling.checkpoints import Checkpoint, checkpoint_folder
 from modeling.encoding.windows import in_groups
 from modeling.heads.calibration import Calibration, calibrate
-from modeling.heads.judgements import Judgement
 from modeling.manifest import Manifest, read_manifest_as
+from modeling.published.judging import by_kind, judge, logits
 from modeling.published.settings import PublishedSettings
 from modeling.settings import Settings
 from modeling.stored import DEV_CHARACTERS, TUNING, StoredModel, spread
 from modeling.training import ADAM_W, Batch, MakeOptimizer, fit, repeatable, seeded
 
 CHARACTERS_AT_ONCE = 8_000
-LEAST_DOUBT = 1e-4
 
 Given = list[Item] | None  # a document's spans, or None if the model is to find them
 
@@ -64,7 +63,7 @@ class PublishedModel(StoredModel):
         """A span that it finds with less confidence is only a runner-up."""
         return 0
 
-    def link_threshold(self, type: str) -> float:
+    def link_threshold(self, type: str, *, given_spans: bool) -> float:
         return 0
 
     def learning_rates(self) -> dict[nn.Module, float]:
@@ -109,8 +108,10 @@ class PublishedModel(StoredModel):
             ids = {span.id for span in doubtful}
             pending = [own for own in found if own.source in ids or own.target in ids]
             ids.update(link.id for link in pending)
-            weak = [own for own in found if own.is_link and (own.confidence or 0) < self.link_threshold(own.type)]
-            weak = [link for link in weak if link.id not in ids]
+            links = (own for own in found if own.is_link and own.id not in ids)
+            weak = [
+                own for own in links if (own.confidence or 0) < self.link_threshold(own.type, given_spans=given_spans)
+            ]
             ids.update(link.id for link in weak)
             runners_up = (
                 RunnersUp(spans=doubtful, pending_links=pending, links=weak) if with_runners_up else RunnersUp()
@@ -120,7 +121,7 @@ class PublishedModel(StoredModel):
     def tune(self, dev: Sequence[Document], progress: Progress) -> None:
         progress(TUNING, 0, 0)
         judged = self._found(spread(dev, DEV_CHARACTERS), not self.finds_spans, progress)
-        self.manifest.calibration = calibrate(_judge(*own) for own in judged)
+        self.manifest.calibration = calibrate(judge(*own, self.manifest.label_schema) for own in judged)
 
     def _found(
         self, documents: Iterable[Document], given_spans: bool, progress: Progress
@@ -133,8 +134,8 @@ class PublishedModel(StoredModel):
 
     def _calibrated(self, found: list[Item]) -> list[Item]:
         chances: dict[str | None, float] = {}
-        for kind, own in _by_kind(found).items():
-            scaled = self.manifest.calibration.chances(kind, _logits(own))
+        for kind, own in by_kind(found).items():
+            scaled = self.manifest.calibration.chances(kind, logits(own))
             chances |= zip((item.id for item in own), scaled.tolist(), strict=True)
         for item in found:
             item.confidence = round(chances[item.id] * chances.get(item.source, 1) * chances.get(item.target, 1), 3)
@@ -147,36 +148,6 @@ def training(
 ) -> Iterator[Checkpoint]:
     with checkpoint_folder([settings, encoder, schema, *gold]) as folder, seeded(settings.seed), repeatable():
         yield Checkpoint(folder / "model.pt")
-
-
-def _judge(gold: Document, given: list[Item], found: list[Item]) -> dict[str, Judgement]:
-    """A link counts only if both of its ends are right."""
-    right, claims = set(_claims(gold.text, flatten(gold)).values()), _claims(gold.text, given + found)
-    fit = [
-        item
-        for item in found
-        if LAYER_OF[item.kind] in gold.layers and all(claims[end] in right for end in (item.source, item.target) if end)
-    ]
-    return {
-        kind: Judgement(_logits(own), torch.tensor([float(claims[item.id] in right) for item in own]))
-        for kind, own in _by_kind(fit).items()
-    }
-
-
-def _claims(text: str, items: list[Item]) -> dict[str, Hashable]:
-    """Where no event has a trigger, a mention stands for its words, wherever they recur."""
-    spans: dict[str | None, Hashable] = {item.id: (item.kind, item.type, item.start, item.end) for item in items}
-    if {item.start for item in items if item.kind == "event"} == {None}:
-        spans |= {item.id: text[item.start : item.end] for item in items if item.kind == "mention"}
-    return {item.id: (spans[item.id], spans.get(item.source), spans.get(item.target)) for item in items}
-
-
-def _by_kind(items: list[Item]) -> dict[Kind, list[Item]]:
-    return {kind: own for kind in LAYER_OF if (own := [item for item in items if item.kind == kind])}
-
-
-def _logits(items: list[Item]) -> torch.Tensor:
-    return torch.tensor([item.confidence for item in items]).logit(LEAST_DOUBT)
 
 
 def _needs_spans(name: str) -> Message:

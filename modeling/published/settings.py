@@ -1,4 +1,4 @@
-"""What can be set about the published models. Where a paper gives a value, that is the default."""
+"""What can be set about the published models. docs/published-models.md says where a default is not the paper's."""
 
 from typing import Annotated, Any, Literal
 
@@ -122,7 +122,7 @@ class LatticeSettings(Settings):
 
 class TableSettings(EncoderSettings):
     recurrence: Annotated[
-        Literal["flash-sru", "sru++", "lstm", "gru"],
+        Literal["flash-sru", "lstm", "gru"],
         described("lstm and gru need no compiler.", "循环单元。lstm 和 gru 不需要编译器。"),
     ] = "flash-sru"
     rounds: Annotated[int, described("Of learning the table's features.", "学习表格特征的轮数。")] = Field(

@@ -2,6 +2,8 @@ import pytest
 
 from annotate import selectors
 from annotate.models import Suggestion
+from annotate.services.gold import settle_lapsed
+from eventx.splits import hash_text
 from tests.annotate.team import LABELS, labels, pass_time, reports
 from tests.corpora import QUAKE
 
@@ -23,7 +25,7 @@ def gold_types(project):
     return [[event.type for event in own.events] for own in selectors.labelled(selectors.gold(project))]
 
 
-def test_under_review_only_approved_work_is_gold_and_its_annotator_sees_the_corrections(team, project, lead):
+def test_under_review_only_approved_work_is_gold_and_its_annotator_sees_the_corrections(team, project, lead, run_jobs):
     wang, li, zhao = team(reviews=True)
     document = wang.annotate(OTHER)
     assert (gold_types(project), li.next(), lead.get("")["counts"]["review"]) == ([], None, 1)
@@ -34,6 +36,7 @@ def test_under_review_only_approved_work_is_gold_and_its_annotator_sees_the_corr
     assert "handed this document in" in late.json()["detail"]
     assert zhao.finish(document)["is_gold"]
     assert gold_types(project) == [["emergency", "stateChange"]]
+    run_jobs()
     opened = wang.open(document)
     assert [(own["before"]["type"], own["after"]["type"]) for own in opened["changes"]["changes"]] == [
         ("action", "emergency")
@@ -74,11 +77,13 @@ def test_two_people_get_a_shared_document_at_once_and_agreeing_makes_it_gold(tea
 
 
 def test_a_chosen_share_goes_to_a_second_person_and_never_to_the_first_again(team, project):
-    wang, li, _ = team(20, overlap_percent=25)
+    wang, li, _ = team(8, overlap_percent=60)
     while document := wang.next():
         wang.finish(document)
     shared = set(selectors.unfinished(project).values_list("id", flat=True))
-    assert 2 <= len(shared) <= 8
+    assert 0 < len(shared) < 8
+    project.refresh_from_db()
+    assert sum(project.people_for(hash_text(str(n))) == 2 for n in range(5000)) == pytest.approx(3000, abs=100)
     assert {li.annotate() for _ in shared} == shared
 
 
@@ -226,3 +231,85 @@ def test_labels_follow_a_fixed_text_even_from_an_editor_that_has_the_old_one(tea
             in lead.ask("post", f"documents/{document}/text", {"start": 4, "old": old, "new": ""}).json()["detail"]
         )
     assert [own["old"] for own in lead.get(f"documents/{document}/text")] == ["昨日"]
+
+
+@pytest.mark.parametrize("by", ["merging labels", "fixing the text"])
+def test_an_item_whose_disagreement_ends_is_in_the_gold(team, project, lead, run_jobs, by):
+    wang, li, _ = team(overlap_percent=100)
+    document = wang.annotate()
+    li.annotate(OTHER if by == "merging labels" else labels(e1={"end": 7}))
+    if by == "merging labels":
+        state, merges = lead.get(""), [{"kind": "event", "id": "action", "into": "emergency"}]
+        lead.do("put", "schema", {"schema": state["schema"], "based_on": state["schema_version"], "merges": merges})
+    else:
+        lead.post(f"documents/{document}/text", start=6, old="，", new="")
+    run_jobs()
+    assert [sorted(own) for own in gold_types(project)] == [["emergency", "stateChange"]]
+
+
+def test_gold_from_before_review_was_turned_on_survives_being_a_test(team, project, lead):
+    wang, li, _ = team()
+    document = wang.annotate()
+    lead.do("patch", "workflow", {"reviews": True})
+    lead.do("patch", f"members/{li.user.memberships.get().id}", {"tests_left": 1})
+    assert (li.annotate(OTHER), gold_types(project)) == (document, [["emergency", "stateChange"]])
+
+
+def test_skipping_a_returned_document_does_not_make_the_other_side_gold(team, project, bulk):
+    wang, li, zhao = team()
+    bulk("assign", people=["wang", "li"], to_each=True)
+    document = wang.annotate()
+    li.annotate(OTHER)
+    zhao.post(f"documents/{document}/comments", text="This word", start=4, end=6)
+    zhao.post(f"documents/{document}/return", to=["wang"], comment="Sure?")
+    assert [own["text"] for own in wang.open(document)["comments"]] == ["This word", "Sure?"]
+    wang.post(f"documents/{document}/comments", text="No idea", is_skip=True)
+    assert (gold_types(project), zhao.next()) == ([], document)
+
+
+def test_agreement_is_of_what_was_first_handed_in(team, lead, run_jobs):
+    wang, li, zhao = team(overlap_percent=100)
+    document = wang.annotate()
+    li.annotate(OTHER)
+    zhao.post(f"documents/{document}/return", to=["li"], comment="It is an emergency")
+    li.annotate()
+    run_jobs()
+    assert lead.get("agreement")["groups"][0]["layers"][0]["f1"] == 50
+
+
+def test_reopened_gold_neither_traps_its_annotator_nor_yields_to_an_old_draft(team, project, bulk):
+    wang, li, zhao = team()
+    wang.save(document := wang.next(), put=LABELS[:1])
+    pass_time(project, hours=25)
+    li.annotate()
+    bulk("reopen")
+    assert (wang.finish(document)["is_outdone"], gold_types(project)) == (True, [])
+    zhao.finish(document)
+    bulk("reopen", people=["zhao"])
+    bulk("unassign")
+    assert li.next() is None
+    bulk("assign", people=["li"])
+    assert (li.annotate(), len(gold_types(project))) == (document, 1)
+
+
+def test_a_lapsed_assignment_holds_nothing_up(team, project, bulk):
+    wang, *_ = team(is_by_assignment=True)
+    bulk("assign", people=["wang", "li"], to_each=True, days=1)
+    wang.annotate()
+    pass_time(project, days=2)
+    settle_lapsed()
+    assert len(gold_types(project)) == 1
+
+
+def test_batches_fill_each_shared_document_once(team, project, bulk):
+    team(4, overlap_percent=100)
+    for people in (["wang"], ["wang"], ["li", "zhao"]):
+        bulk("assign", people=people, most=2)
+    assert [own.claims.count() for own in project.documents.order_by("id")] == [2, 2, 1, 1]
+
+
+def test_an_annotator_sees_a_managers_edit_of_their_gold_and_cannot_undo_it(team, lead):
+    wang, *_ = team()
+    lead.save(document := wang.annotate(), remove=["m1"])
+    opened = wang.open(document)
+    assert (opened["standing"], [own["before"]["id"] for own in opened["changes"]["changes"]]) == ("locked", ["m1"])

@@ -173,3 +173,13 @@ def test_no_list_takes_more_queries_for_more_rows(lead, member, import_documents
             wang.annotate(labels(e1={"type": "action"}))
         counts.append(queries())
     assert counts[0] == counts[1]
+
+
+def test_text_is_found_before_it_is_indexed_and_after_it_is_fixed(lead, import_documents, run_jobs):
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 1100, 37))) + "😀"
+    import_documents({"id": "d", "text": text})
+    assert names(lead, text=text[3:5]) == ["d"]
+    run_jobs()
+    assert all(names(lead, text=character) == ["d"] for character in text)
+    lead.post(f"documents/{lead.next()}/text", start=0, old="一", new="熊猫")
+    assert names(lead, text="熊猫") == ["d"]

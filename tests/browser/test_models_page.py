@@ -108,12 +108,16 @@ def test_published_models_train_on_the_page_and_share_the_layers_in_the_editor(p
     train(page, 2, **hasty)
     page.get_by_label("Model to train").select_option("bigru-matt")
     train(page, 3, **hasty)
+    page.get_by_label("Model to train").select_option("hre")
+    train(page, 4, width=32, min_steps=2, epochs=1)
+    page.get_by_label("Model to train").select_option("tf-ere")
+    train(page, 5, width=32, attention_width=16, learning_rate=0.03, **hasty | {"min_steps": 50})
     page.get_by_text("Choose a model for each layer").click()
-    page.get_by_role("combobox", name="Relations").select_option("Model 2 (cnn-bigru-crf)")
+    page.get_by_role("combobox", name="Relations").select_option("Model 5 (tf-ere)")
     page.get_by_role("link", name="Model 3 (bigru-matt)").click()
     page.get_by_role("button", name="Use it for arguments").click()
     expect(page.get_by_role("region", name="Model 3 (bigru-matt)").locator(".badge")).to_have_text("Live")
-    assert api.get(f"projects/{project}/learning")["layers"] == {"arguments": 3, "relations": 2}
+    assert api.get(f"projects/{project}/learning")["layers"] == {"arguments": 3, "relations": 5}
     api.wait_for_job(project, "suggest")
     page.goto(f"{site.url}/projects/{project}")
     page.get_by_role("button", name="Annotate", exact=True).click()

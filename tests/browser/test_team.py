@@ -95,9 +95,9 @@ def test_a_team_goes_from_invitation_to_release(page, api, site, new_page, scree
     press(page, "Relabel")
     page.get_by_label("New label").select_option("emergency")
     press(page, "Relabel · 1 item in 1 document")
-    expect(page.locator(".results h2")).to_have_text("0 documents")
+    expect(page.locator(".results > h2")).to_have_text("0 documents")
     press(page, "Undo")
-    expect(page.locator(".results h2")).to_have_text("1 document")
+    expect(page.locator(".results > h2")).to_have_text("1 document")
 
     go_to(page, "Releases")
     page.get_by_label("Name").fill("v1")

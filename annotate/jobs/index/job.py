@@ -6,6 +6,7 @@ from datetime import timedelta
 from itertools import groupby
 
 from django.db import connection
+from django.db.models import Model
 
 from annotate import selectors
 from annotate.agreement import work_out_agreement
@@ -15,15 +16,18 @@ from annotate.jobs.queueing import is_kept_waiting
 from annotate.models import AgreementReport, Document, Job, Posting, Project, Term, Topic, Work
 from annotate.models.index import Key
 from annotate.services.indexing import start_indexing
+from annotate.text_search import bitmap_of
 from eventx.messages import Message
 
 INDEXING = Message("Indexing", "正在建立索引")
 DOCUMENTS_PER_STEP = 200
 VALUES_PER_QUERY = 900
+WORTH_ANALYSING = 1000
 ADD_TO_TERM = f"""
     INSERT INTO {Term._meta.db_table} (project_id, topic, name, value, total, dissent) VALUES (%s, %s, %s, %s, %s, 0)
     ON CONFLICT (project_id, topic, value, name) DO UPDATE SET total = {Term._meta.db_table}.total + excluded.total
 """
+MARK_INDEXED = f"UPDATE {Document._meta.db_table} SET is_indexed = true, characters = %s WHERE id = %s"
 ADD_POSTING = f"INSERT INTO {Posting._meta.db_table} (term_id, document_id, amount) VALUES (%s, %s, %s)"
 
 
@@ -31,12 +35,16 @@ def index(attempt: Attempt) -> None:
     project = attempt.project
     waiting = selectors.published(project).filter(is_indexed=False).order_by("id").values_list("id", flat=True)
     done, total = 0, waiting.count()
+    if total >= WORTH_ANALYSING:
+        _analyse(Document, Work)
     while ids := list(waiting[:DOCUMENTS_PER_STEP]):
         attempt.progress(INDEXING, done, max(total, done))
         _index(attempt, ids)
         done += len(ids)
         if is_kept_waiting(attempt.job.queue, timedelta()):
             break
+    if done >= WORTH_ANALYSING:
+        _analyse(Document, Term, Posting)
     if AgreementReport.objects.filter(project=project, is_stale=True).exists():
         terms = project.terms.filter(topic__in=(Topic.ITEMS, Topic.CONFUSION, Topic.UNITS))
         totals = {
@@ -52,6 +60,13 @@ def index(attempt: Attempt) -> None:
             start_indexing(project=project)
 
 
+def _analyse(*tables: type[Model]) -> None:
+    """Without statistics, SQLite takes a project for a few rows, and reads all of it to find one."""
+    with connection.cursor() as cursor:
+        for table in tables:
+            cursor.execute(f"ANALYZE {table._meta.db_table}")
+
+
 def _index(attempt: Attempt, ids: list[int]) -> None:
     project = attempt.project
     with attempt.writing():
@@ -61,7 +76,8 @@ def _index(attempt: Attempt, ids: list[int]) -> None:
             works[work.document_id].append(work)
         postings = {document.id: terms.of(document, works[document.id]) for document in documents}
         _replace_postings(project, postings)
-        Document.objects.filter(id__in=ids).update(is_indexed=True)
+        with connection.cursor() as cursor:
+            cursor.executemany(MARK_INDEXED, [(bitmap_of(own.name + own.text), own.id) for own in documents])
 
 
 def _replace_postings(project: Project, postings: dict[int, Counter[Key]]) -> None:

@@ -32,7 +32,9 @@ class Terms:
             worded = ((label_of(item), words_of(item, document.text)) for item in items)
             terms.update((Topic.WORDS, label, words) for label, words in worded if 0 < len(words) <= LONGEST_VALUE)
             terms[
-                Topic.GOLD, gold.finished_at.date().isoformat(), "imported" * (not (gold.annotator_id or gold.basis))
+                Topic.GOLD,
+                gold.finished_at.date().isoformat(),
+                "imported" * bool(gold.batch_id and not gold.annotator_id),
             ] += 1
         for work in works:
             for name, amount in self._figures(document, work, gold).items():
@@ -44,7 +46,7 @@ class Terms:
         return Counter(map(label_of, up_to_date(gold.items, self.merges)))
 
     def agreement(self, document: Document, works: Sequence[Work]) -> Counter[Key]:
-        compared = sorted((own for own in works if own.is_handed_in), key=lambda work: work.annotator_id or 0)
+        compared = sorted((own.unaided() for own in works if own.is_handed_in), key=lambda work: work.annotator_id or 0)
         return sum((self._agreement(document, *pair) for pair in combinations(compared, 2)), Counter())
 
     def _figures(self, document: Document, work: Work, gold: Work | None) -> dict[str, int]:
@@ -66,7 +68,7 @@ class Terms:
             "unread": is_unread,
         }
         if gold and gold.reviewer_id and not work.is_set_aside:
-            before, after = (own.annotation(self.merges).items for own in (work, gold))
+            before, after = (own.annotation(self.merges).items for own in (work.unaided(), gold))
             figures |= {
                 "reviewed": 1,
                 "corrected": len(differences(document.text, before, after, self._schema).changes),
@@ -102,6 +104,7 @@ class Terms:
 
 def _metadata(document: Document) -> Iterator[Key]:
     for key, value in (document.details.get("meta") or {}).items():
+        yield Topic.META, key[:LONGEST_VALUE], ""
         for own in value if isinstance(value, list) else [value]:
             written = own if isinstance(own, str) else json.dumps(own, ensure_ascii=False)
             yield Topic.META, key[:LONGEST_VALUE], written[:LONGEST_VALUE]

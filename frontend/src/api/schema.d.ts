@@ -1405,7 +1405,7 @@ export interface components {
             ids?: number[];
             /**
              * Most
-             * @description Only the first so many.
+             * @description Stop once so many are changed.
              * @default null
              */
             most?: number | null;

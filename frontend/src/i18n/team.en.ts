@@ -88,6 +88,7 @@ export const team = {
   review: {
     start: (n: number) => `Review (${n.toLocaleString("en")})`,
     none: "No document is waiting for your review.",
+    movedOn: "This document has moved on in review, so your latest edit is not saved. Reload it.",
     approve: "Approve",
     approveHint: "Make this the gold, and open the next to review (Ctrl+Enter)",
     one: (name: string) => `This is ${name}'s work. Correct it and approve it, or return it.`,
@@ -99,7 +100,8 @@ export const team = {
     keys: "Press a number. Ctrl+Z goes back.",
     giveBack: "Return",
     giveBackTitle: "Return this document",
-    giveBackHint: "It comes first in their queue. They see your comment, and nothing of anyone else's work.",
+    giveBackHint:
+      "It comes first in their queue. They see your comments on it, and nothing of anyone else's work. If they change it, its review starts anew.",
     comment: "What to change",
     to: (name: string) => `to ${name}`,
     changes: (n: number) => `The reviewer made ${count(n, "change")}`,

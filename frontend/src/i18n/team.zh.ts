@@ -89,6 +89,7 @@ export const team: typeof english = {
   review: {
     start: (n) => `审核（${number(n)}）`,
     none: "目前没有等待你审核的文档。",
+    movedOn: "这篇文档的审核状态已改变，你最新的修改未保存。请刷新。",
     approve: "通过",
     approveHint: "定为金标，并打开下一篇待审文档（Ctrl+Enter）",
     one: (name) => `这是 ${name} 的标注。可修改后通过，或退回。`,
@@ -100,7 +101,7 @@ export const team: typeof english = {
     keys: "按数字键选择，Ctrl+Z 回退。",
     giveBack: "退回",
     giveBackTitle: "退回这篇文档",
-    giveBackHint: "它会排在对方队列的最前面。对方能看到你的意见，但看不到其他人的标注。",
+    giveBackHint: "它会排在对方队列的最前面。对方能看到你的意见，但看不到其他人的标注。对方修改后，审核将重新开始。",
     comment: "需要修改之处",
     to: (name) => `致 ${name}`,
     changes: (n) => `审核员做了 ${number(n)} 处修改`,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from modeling.encoding.precision import mixed_precision
 from modeling.layers.depths import MeanOfDepths
 from modeling.layers.padding import rows_at
 from modeling.layers.transformer import Transformer
@@ -37,7 +38,7 @@ class Read(NamedTuple):
 class DocumentEncoder(nn.Module):
     def __init__(self, input_width: int, settings: RecordSettings) -> None:
         super().__init__()
-        depths = len(settings.depths)
+        depths, self._precision = len(settings.depths), settings.precision
         self.tokens, self.narrow = (
             MeanOfDepths(depths, settings.dropout),
             nn.Linear(input_width // depths, settings.width),
@@ -49,10 +50,11 @@ class DocumentEncoder(nn.Module):
         tokens_of = _end_to_end([own.stop - own.start for part in parts for own in part.sentences])
         sentences_of = _end_to_end([len(part.sentences) for part in parts])
         own_states = (part.states[part.sentences[0].start : part.sentences[-1].stop] for part in parts)
-        tokens = self.narrow(torch.cat([self.tokens(own.to(device)) for own in own_states]))
-        characters = self.sentence(_with_positions(tokens, tokens_of), [*map(len, tokens_of)])
-        raw = _with_positions(max_pool(characters, tokens_of), sentences_of)
-        sentences = self.document(raw, [*map(len, sentences_of)])
+        with mixed_precision(device, self._precision):
+            tokens = self.narrow(torch.cat([self.tokens(own.to(device)) for own in own_states]))
+            characters = self.sentence(_with_positions(tokens, tokens_of), [*map(len, tokens_of)])
+            raw = _with_positions(max_pool(characters, tokens_of), sentences_of)
+            sentences = self.document(raw, [*map(len, sentences_of)])
         return Read(characters, sentences, max_pool(sentences, sentences_of), tokens_of, sentences_of)
 
 

@@ -11,7 +11,7 @@ from eventx.items import Item, flatten
 from eventx.messages import Message, Progress
 from eventx.schema import Schema
 from modeling.encoding.frozen import FrozenEncoder
-from modeling.encoding.precision import choose_hardware, mixed_precision
+from modeling.encoding.precision import choose_hardware
 from modeling.encoding.windows import in_groups
 from modeling.interface import NothingToLearnError
 from modeling.published.base import CHARACTERS_AT_ONCE, Given, PublishedManifest, PublishedModel, training
@@ -54,8 +54,8 @@ class RecordModel(PublishedModel):
     def __init__(self, manifest: RecordManifest) -> None:
         self.manifest, settings = manifest, manifest.settings
         slots = 1 + max(slot.number for form in manifest.forms for slot in form.slots)
-        self._encoder, self._device = FrozenEncoder(settings), choose_hardware(settings.precision).device
-        self.network = RecordNetwork(manifest.input_width, len(manifest.forms), slots, settings).eval().to(self._device)
+        self._encoder, device = FrozenEncoder(settings), choose_hardware(settings.precision).device
+        self.network = RecordNetwork(manifest.input_width, len(manifest.forms), slots, settings).eval().to(device)
         self.weights = nn.ModuleDict({"network": self.network})
 
     @classmethod
@@ -101,8 +101,7 @@ class RecordModel(PublishedModel):
             for at, (form, records) in enumerate(zip(self.manifest.forms, lesson.records, strict=True))
             for question in taught(Memory(number, at), form, records)
         ]
-        with mixed_precision(self._device, self.manifest.settings.precision):
-            read = self.network.encoder([own.part for own in batch])
+        read = self.network.encoder([own.part for own in batch])
         return self.network.loss(read, questions) / CELLS_IN_A_STEP
 
     def find(self, texts: Sequence[str], given: Sequence[Given], progress: Progress) -> list[list[Item]]:

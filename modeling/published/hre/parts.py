@@ -85,12 +85,14 @@ def gold_records(part: Part, items: Sequence[Item], forms: Sequence[Form]) -> li
     }
 
     def records(form: Form) -> Iterator[Record]:
+        triggers = set()
         for event in items:
             if event.kind == "event" and event.type == form.type:
                 record = tuple(
                     fillers.get((event.id, own.role)) if own.role else cells.get(event.id) for own in form.slots
                 )
-                if event.id in cells:
+                if event.id in cells and cells[event.id] not in triggers:  # a trigger is read only once
+                    triggers.add(cells[event.id])
                     yield record
                 elif event.start is None and any(record):
                     yield _drawn_together([recurrences[part.words(cell)] for cell in record])

@@ -49,9 +49,9 @@ class Reading:
     records: list[Found] = field(default_factory=list)
 
     @property
-    def given_triggers(self) -> list[Filled] | None:
+    def given_triggers(self) -> list[Filled]:
         if self.given is None or not self.form.has_trigger:
-            return None
+            return []
         events = (
             (cell, [own for own in self.given[cell] if (own.kind, own.type) == ("event", self.form.type)])
             for cell in sorted(self.given)
@@ -77,7 +77,8 @@ class Reading:
         """Whether to read on. A record that says nothing new ends the reading."""
         *earlier, last = self.records
         self.memory = self.memory.for_next_record()
-        if not last.cells or last.words() in [own.words() for own in earlier]:
+        lacks_trigger = self.form.needs_trigger and not any(own.slot.role is None for own in last.cells)
+        if not last.cells or lacks_trigger or last.words() in [own.words() for own in earlier]:
             self.records.pop()
             return False
         return True
@@ -110,9 +111,10 @@ class Reader:
         chances, begun = self._network.rough(self._read, [own.memory for own in readings]).sigmoid().tolist(), []
         for reading, chance in zip(readings, chances, strict=True):
             done, triggers = len(reading.records), reading.given_triggers
-            if chance > 0.5 and done < reading.form.most_records if triggers is None else done < len(triggers):
+            may_begin = done < reading.form.most_records and (reading.given is None or not reading.form.needs_trigger)
+            if done < len(triggers) or (may_begin and chance > 0.5):
                 reading.records.append(Found(reading.part, reading.form, chance, []))
-                if triggers:
+                if done < len(triggers):
                     reading.fill(triggers[done])
                 begun.append(reading)
         return begun

@@ -20,8 +20,8 @@ COMPILING = Message("Loading SRU++ (a minute of compiling, the first time)", "æ­
 def import_sru() -> Any:
     os.environ["PATH"] += os.pathsep + ninja.BIN_DIR  # not there unless the environment was activated
     builds = Path(os.environ.get("TORCH_EXTENSIONS_DIR") or get_default_build_root())
+    builds.mkdir(parents=True, exist_ok=True)
     try:
-        builds.mkdir(parents=True, exist_ok=True)
         with FileLock(builds / "sru.lock"), warnings.catch_warnings(action="ignore"):
             # torch's own lock outlives a build that is killed, and it would wait on that for ever.
             for lock in builds.glob("**/sru_c*/lock"):

@@ -18,9 +18,17 @@ GATE_HELD_OPEN = 1e4
 
 
 class BiSru(nn.Module):
-    """Fused or plain, it has the same weights and gives the same states."""
+    """With both options off it is plain SRU++, which has the same weights and gives the same states."""
 
-    def __init__(self, width: int, attention_width: int, dropout: float, *, is_fused: bool) -> None:
+    def __init__(
+        self,
+        width: int,
+        attention_width: int,
+        dropout: float,
+        *,
+        fuses_attention: bool = True,
+        has_own_recurrence: bool = True,
+    ) -> None:
         super().__init__()
         self.stack = import_sru().SRUpp(
             width,
@@ -32,10 +40,11 @@ class BiSru(nn.Module):
             bidirectional=True,
             dropout=dropout,
         )
-        for cell in self.stack.rnn_lst if is_fused else ():
-            cell.apply_recurrence = partial(_recur, cell, cell.apply_recurrence)
-            cell.transform_module.dropout = Dropout(dropout)
-            if hasattr(cell.transform_module, "num_heads"):
+        for cell in self.stack.rnn_lst:
+            if has_own_recurrence:
+                cell.apply_recurrence = partial(_recur, cell, cell.apply_recurrence)
+                cell.transform_module.dropout = Dropout(dropout)
+            if fuses_attention and hasattr(cell.transform_module, "num_heads"):
                 cell.transform_module.forward = partial(_attend, cell.transform_module)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
@@ -53,9 +62,11 @@ def _attend(plain: Any, states: Tensor, mask_pad: Tensor, **unused: None) -> Ten
 
 
 def _recur(cell: Any, plain: Any, *arguments: Any) -> Any:
-    """The package trains on a GPU and predicts anywhere. Its training on a CPU grows with the square of the length."""
+    """Only the package's prediction on a CPU will do. Its training there grows with the square of the length, and its
+    CUDA kernels no longer compile.
+    """
     gates, weights, inputs, _, _, kept, is_padding = arguments
-    if inputs.is_cuda or not torch.is_grad_enabled():
+    if not (inputs.is_cuda or torch.is_grad_enabled()):
         return plain(*arguments)
     shape, is_padding = (*inputs.shape[:2], 2, -1), is_padding[..., None, None]
     fresh, forget, reset = (_in_reading_order(own.view(shape)) for own in gates.unflatten(-1, (-1, 3)).unbind(-1))

@@ -39,6 +39,7 @@ LEAST_THRESHOLD = 0.08
 ENOUGH_TO_TUNE_ON = 20
 # F1 peaks where the threshold is half of it. A link's confidence doubts its ends twice over, so this is less.
 SHARE_OF_F1 = 0.35
+SURER_GIVEN_SPANS = 1.7
 NO_RELATIONS = Message(
     "There is nothing to learn from: no training document joins two triggers by a relation.",
     "没有可学习的内容：训练文档中没有连接两个触发词的关系。",
@@ -85,7 +86,7 @@ class TableModel(TunableModel):
         relations = [own.id for own in relations_between_triggers(gold, schema)]
         if not relations:
             raise NothingToLearnError(NO_RELATIONS)
-        if "sru" in settings.recurrence:  # before the encoder's long work, in case there is no compiler
+        if settings.recurrence == "flash-sru":  # before the encoder's long work, in case there is no compiler
             progress(COMPILING, 0, 0)
             import_sru()
         source = read_gold(gold, settings, progress)
@@ -111,6 +112,10 @@ class TableModel(TunableModel):
             list(lengths), lambda own: min(lengths[own], size), lengths.__getitem__, TOKENS_IN_A_STEP, settings.seed
         )
 
+        for step in list(steps):  # a step samples a long document's windows, so that gets several
+            count = sum(len(overlapping_windows(lengths[number], size)) for number in step)
+            steps += [step] * (round(count / WINDOWS_IN_A_STEP) - 1)
+
         def loss(model: TableModel, read: dict[int, Tensor]) -> Tensor:
             windows = [(number, window) for number in read for window in overlapping_windows(lengths[number], size)]
             windows = [windows[at] for at in torch.randperm(len(windows))[:WINDOWS_IN_A_STEP]]
@@ -123,9 +128,10 @@ class TableModel(TunableModel):
     def span_threshold(self) -> float:
         return self.manifest.settings.span_threshold
 
-    def link_threshold(self, type: str) -> float:
+    def link_threshold(self, type: str, *, given_spans: bool) -> float:
         chosen = self.manifest.settings.link_threshold
-        return self.manifest.link_thresholds.get(type, USUAL_THRESHOLD) if chosen is None else chosen
+        tuned = self.manifest.link_thresholds.get(type, USUAL_THRESHOLD)
+        return chosen if chosen is not None else tuned * (SURER_GIVEN_SPANS if given_spans else 1)
 
     def tune(self, dev: Sequence[Document], progress: Progress) -> None:
         super().tune(dev, progress)
@@ -139,12 +145,11 @@ class TableModel(TunableModel):
         }
 
     def loss(self, windows: list[Unread], marks: list[Tensor]) -> Tensor:
-        with mixed_precision(self._device, self.manifest.settings.precision):
-            tables = self._fill(windows)
+        tables = self._fill(windows)
         length = max(len(own.states) for own in windows)
-        dense = torch.zeros(len(windows), length, length, 1 + tables.relations.shape[1], dtype=torch.uint8)
+        dense = torch.zeros(len(windows), length, length, 1 + tables.relations.shape[1], dtype=torch.int16)
         for own, rows in zip(dense, marks, strict=True):
-            own[tuple(rows[:, :3].T)] = rows[:, 3].byte()
+            own[tuple(rows[:, :3].T)] = rows[:, 3].short()
         labels = dense.to(self._device)[tuple(tables.cells.T)].long()
         total = functional.cross_entropy(tables.triggers, labels[:, 0], reduction="sum")
         total = total + functional.cross_entropy(tables.relations.permute(1, 2, 0), labels[:, 1:].T, reduction="sum")
@@ -171,5 +176,8 @@ class TableModel(TunableModel):
 
     def _fill(self, windows: list[Unread]) -> Tables:
         states, divisions = zip(*windows, strict=True)
-        tables: Tables = self.network(*(own.to(self._device) for own in (pad(states), pad(divisions), mask_of(states))))
+        with mixed_precision(self._device, self.manifest.settings.precision):
+            tables: Tables = self.network(
+                *(own.to(self._device) for own in (pad(states), pad(divisions), mask_of(states)))
+            )
         return tables

@@ -137,5 +137,4 @@ class TableNetwork(nn.Module):
 def _stack(settings: TableSettings) -> nn.Module:
     if settings.recurrence in ("lstm", "gru"):
         return Bidirectional(nn.LSTM if settings.recurrence == "lstm" else nn.GRU, settings.width, settings.width // 2)
-    is_fused = settings.recurrence == "flash-sru"
-    return BiSru(settings.width, settings.attention_width, settings.dropout, is_fused=is_fused)
+    return BiSru(settings.width, settings.attention_width, settings.dropout)

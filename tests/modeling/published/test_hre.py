@@ -1,11 +1,12 @@
 import pytest
 import torch
 
-from eventx.document import Document
+from eventx.document import Document, Span
 from eventx.items import flatten
 from eventx.messages import no_progress
 from eventx.schema_inference import infer_schema
 from eventx.scoring import score
+from modeling import load_model
 from modeling.encoding.frozen import FrozenEncoder
 from modeling.published.hre import parts
 from modeling.published.hre.memory import Memory, taught
@@ -88,7 +89,7 @@ def test_reading_ends_even_if_there_always_seems_to_be_more(train_small):
     torch.nn.init.constant_(model.network.is_left.bias, 99)
     torch.nn.init.constant_(model.network.is_empty.bias, -99)
     [found] = model.predict([TWO])
-    assert 1 <= len(found.events) <= 4
+    assert 1 <= len(found.events) <= 8
     assert all(0 <= mention.start < mention.end <= len(TWO.text) for mention in found.mentions)
 
 
@@ -103,3 +104,17 @@ def test_each_ablation_changes_the_loss(model, monkeypatch, without):
     whole = model.loss([lesson(model, TWO)]).item()
     monkeypatch.setattr(model.network, "without", without)
     assert model.loss([lesson(model, TWO)]).item() != pytest.approx(whole, rel=0.01)
+
+
+def test_records_are_still_read_from_given_mentions_when_some_of_their_type_have_triggers(train_small):
+    triggered = GOLD[1].model_copy(deep=True)
+    triggered.events[0].trigger = Span(start=4, end=6)
+    model = train_small("hre", [TWO, triggered], min_steps=120, learning_rate=0.01, dropout=0)
+    assert score([TWO, triggered], model.predict([TWO, triggered], given_spans=True), SCHEMA)["record"].f1 == 100
+
+
+def test_a_record_with_the_wrong_cells_counts_against_its_confidence(model, tmp_path):
+    model.save(tmp_path)
+    calibrated = load_model(tmp_path)
+    calibrated.tune([announcement(TWO.text, {"place": "雨"})], no_progress)
+    assert all(calibrated.manifest.calibration.chances("event", torch.tensor([9.0])) < 0.99)

@@ -3,6 +3,7 @@
 from functools import partial
 
 import pytest
+import torch
 
 from eventx.document import Document
 from eventx.formats.reading import read_documents
@@ -154,3 +155,11 @@ def test_a_stopped_training_goes_on_to_the_same_weights_whatever_dev_is(train, m
 def test_documents_with_nothing_to_learn_are_refused(train, document):
     with pytest.raises(EventXError, match="nothing to learn"):
         train([document])
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+def test_a_model_trained_on_a_gpu_predicts_much_the_same_on_a_cpu(model, tmp_path, monkeypatch):
+    model.save(tmp_path)
+    on_gpu = chances(predict(model, GOLD))
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    assert chances(predict(load_model(tmp_path), GOLD)) == pytest.approx(on_gpu, abs=0.1)

@@ -28,7 +28,7 @@ def gradients(output, *inputs):
 @pytest.mark.filterwarnings("ignore:Running SRU on CPU")
 def test_the_fused_stack_has_the_states_and_gradients_of_plain_sru():
     torch.manual_seed(0)
-    fused, plain = (BiSru(16, 32, 0, is_fused=is_fused) for is_fused in (True, False))
+    fused, plain = (BiSru(16, 32, 0, fuses_attention=own, has_own_recurrence=own) for own in (True, False))
     for weight in fused.parameters():  # attention starts with no say at all
         torch.nn.init.normal_(weight, std=0.4)
     plain.load_state_dict(fused.state_dict())

@@ -190,6 +190,7 @@ export class WorkStore {
     // A reviewer is given the gold or the verdict, which may be someone else's by now.
     const usual = await open(false);
     const { work } = usual.work?.id === this.work ? usual : await open(true);
+    if (this.work !== null && work?.id !== this.work) throw new ApiError(403, t.review.movedOn);
     this.newestText = usual.text_version;
     this.adopt(work);
     this.merges += 1;
