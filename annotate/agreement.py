@@ -16,7 +16,7 @@ from eventx.facts import MEASURED_LAYER, facts_to_compare
 from eventx.quoting import Quote, quote
 from eventx.schema import Schema
 
-CONFUSIONS_LISTED = 20
+CONFUSIONS_LISTED = 10  # of two labels, and then of one that was missed, which are far commoner
 
 Beginning = Literal["independent", "assisted"]
 Cells = Counter[tuple[str, str]]
@@ -100,6 +100,10 @@ def _agreement(totals: Mapping[Key, int], beginning: Beginning) -> Agreement:
         pairs[names[str(first)], names[str(second)]][measure][one, other] += count
     for (measure, one, other), count in terms(Topic.UNITS):
         units[measure][one, other] += count
+    confused = [
+        ConfusedPair(measure=measure, labels=labels, count=count)
+        for (measure, *labels), count in terms(Topic.CONFUSION)
+    ]
     return Agreement(
         beginning=beginning,
         comparisons=layers.pop("", Cells()).total(),
@@ -113,8 +117,8 @@ def _agreement(totals: Mapping[Key, int], beginning: Beginning) -> Agreement:
             for people, own in sorted(pairs.items())
         ],
         confusions=[
-            ConfusedPair(measure=measure, labels=labels, count=count)
-            for (measure, *labels), count in terms(Topic.CONFUSION)[:CONFUSIONS_LISTED]
+            *[own for own in confused if NOTHING not in own.labels][:CONFUSIONS_LISTED],
+            *[own for own in confused if NOTHING in own.labels][:CONFUSIONS_LISTED],
         ],
     )
 

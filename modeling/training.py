@@ -46,10 +46,10 @@ def repeatable() -> Iterator[None]:
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
+def one_thread(*, when: bool = True) -> Iterator[None]:
     """For small layers. More threads gain them a tenth on an idle machine, and lose threefold on a busy one."""
     threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(1 if when else threads)
     try:
         yield
     finally:

@@ -15,7 +15,7 @@ from annotate.services.bulk import start_settling
 from eventx.messages import EventXError, Message
 
 ROLE_NAMES: dict[str, Message] = {
-    Role.MANAGER: Message("manager", "管理员"),
+    Role.MANAGER: Message("manager", "项目管理员"),
     Role.REVIEWER: Message("reviewer", "审核员"),
     Role.ANNOTATOR: Message("annotator", "标注员"),
 }

@@ -55,9 +55,9 @@ def build(originals: Sequence[Document], size: int, scratch: Path) -> Iterator[F
             AuditEntry(project=project, document_id=id, user_id=by, is_routine=True, what=finished)
             for id, by in entries
         )
-    began = time.perf_counter()
+    began = time.process_time()
     site.run_jobs()
-    yield Figure("seconds to index it all", time.perf_counter() - began)
+    yield Figure("CPU seconds to index it all", time.process_time() - began)
 
 
 def _copies(originals: Sequence[Document], size: int) -> Iterator[Document]:

@@ -14,7 +14,7 @@ from modeling.encoding.teaching import CachedGold, GoldWithGradients
 from modeling.encoding.tuned import Pedigree, TunedEncoder
 from modeling.published.base import PublishedManifest, PublishedModel, training
 from modeling.published.settings import CausalSettings, TableSettings
-from modeling.training import descend
+from modeling.training import descend, one_thread
 
 Source = CachedGold | GoldWithGradients
 
@@ -67,7 +67,7 @@ class TunableModel(PublishedModel):
 
         with training(manifest.settings, manifest.label_schema, gold, source.pedigree) as checkpoint:
             model = cls(manifest)
-            with source.teaching(model.encoder):
+            with source.teaching(model.encoder), one_thread(when=not source.pedigree):
                 model.practise(
                     steps, lambda step: source.within_memory(partial(backpropagate, step)), dev, checkpoint, progress
                 )

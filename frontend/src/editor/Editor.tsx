@@ -19,7 +19,7 @@ import { Palette } from "./Palette";
 import { CommentList } from "./panels/CommentList";
 import { History, type Preview } from "./panels/History";
 import { RelationTable } from "./panels/RelationTable";
-import { Tabs, TABS, type Tab } from "./panels/Tabs";
+import { Tabs, tabsFor, type Tab } from "./panels/Tabs";
 import { TagGrid } from "./panels/TagGrid";
 import { useComments } from "./panels/useComments";
 import { placeInAddress } from "./placeInAddress";
@@ -43,6 +43,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   const [document, late] = useLateSuggestions(project.id, opened, store);
   const { annotation, status, revision, canUndo, canRedo } = useSyncExternalStore(store.subscribe, store.getState);
   const [tab, setTab] = useState<Tab>("events");
+  const tabs = tabsFor(project.schema);
   const [preview, setPreview] = useState<Preview>();
   const [dialog, setDialog] = useState<"keys" | "skip" | "return" | "fix">();
   const runnersUp = useRunnerUpLevel();
@@ -103,7 +104,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
       : {
           "?": () => setDialog("keys"),
           ";": () => openToType("comments"),
-          "`": () => setTab(TABS[(TABS.indexOf(tab) + 1) % TABS.length] ?? tab),
+          "`": () => setTab(tabs[(tabs.indexOf(tab) + 1) % tabs.length] ?? tab),
           "[": () => runnersUp.choose(runnersUp.level - 1),
           "]": () => runnersUp.choose(runnersUp.level + 1),
           ...editingKeys(views),
@@ -175,7 +176,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           <TextView comments={comments.list} {...views} />
         </section>
         <div className="beside">
-          <Tabs tab={tab} open={setTab} comments={comments.list.length} />
+          <Tabs tabs={tabs} tab={tab} open={setTab} comments={comments.list.length} />
           <section key={tab} className="pane" tabIndex={0} aria-label={t.editor.views[tab]}>
             {tab === "events" && <EventTable {...views} />}
             {(tab === "bio" || tab === "cent") && <TagGrid scheme={tab} {...where} {...views} />}

@@ -104,7 +104,6 @@ export const editor = {
     from: "From",
     to: "To",
     tooFew: "Relations need two events.",
-    noTypes: "The schema has no relations.",
     noGraph: "No causal or temporal relations yet. Drag one event's label onto another.",
   },
   comments: {

@@ -97,7 +97,6 @@ export const editor: typeof english = {
     from: "起点",
     to: "终点",
     tooFew: "至少要有两个事件才能建立关系。",
-    noTypes: "标注体系中没有关系。",
     noGraph: "还没有因果或时序关系。把一个事件的标签拖到另一个事件上即可建立。",
   },
   comments: {

@@ -22,7 +22,7 @@ from modeling.published.hre.network import RecordNetwork
 from modeling.published.hre.parts import Part, Record, gold_records, split_parts
 from modeling.published.hre.reading import Found, Reader
 from modeling.published.settings import RecordSettings
-from modeling.training import descend
+from modeling.training import descend, one_thread
 
 CELLS_IN_A_STEP = 50
 NO_ARGUMENTS = Message(
@@ -88,7 +88,7 @@ class RecordModel(PublishedModel):
         if not lessons:  # every text is blank
             raise NothingToLearnError(NO_ARGUMENTS)
         random.Random(settings.seed).shuffle(lessons)
-        with training(settings, schema, gold) as checkpoint:
+        with training(settings, schema, gold) as checkpoint, one_thread(when=settings.size == "small"):
             model, batches = cls(manifest), list(in_groups(lessons, lambda own: own.size, CELLS_IN_A_STEP))
             model.practise(batches, lambda batch: descend(model.loss(batch)), dev, checkpoint, progress)
         model.tune(dev, progress)
@@ -109,9 +109,10 @@ class RecordModel(PublishedModel):
         parts = [(number, part) for number, encoded in enumerate(read) for part in split_parts(texts[number], encoded)]
         records: list[list[Found]] = [[] for _ in texts]
         for group in in_groups(parts, lambda own: own[1].length, CHARACTERS_AT_ONCE):
-            reader = Reader(
-                self.network, self.manifest.forms, schema, [(part, given[number]) for number, part in group]
-            )
-            for (number, _), found in zip(group, reader.records(), strict=True):
+            with one_thread(when=self.manifest.settings.size == "small"):
+                read_out = Reader(
+                    self.network, self.manifest.forms, schema, [(part, given[number]) for number, part in group]
+                ).records()
+            for (number, _), found in zip(group, read_out, strict=True):
                 records[number] += found
         return [record_items(own, schema) for own in records]

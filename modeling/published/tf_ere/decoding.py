@@ -61,12 +61,15 @@ class LikelyCells:
                 {cell: chance for cell, chance in self.marks[number, mark].items() if ends[mark].issuperset(cell)}
                 for mark in (HEAD, TAIL)
             )
-            for a, b in sorted(from_table(Table(heads, tails), longest)):
-                if a == b or a not in at or b not in at or (a > b and relation in undirected):
-                    continue
+            chances = {
+                (a, b): (heads[a[0], b[0]] * tails[a[1] - 1, b[1] - 1]) ** 0.5
+                for a, b in sorted(from_table(Table(heads, tails), longest))
+                if a != b and a in at and b in at and (a < b or relation not in undirected)
+            }
+            for (a, b), chance in chances.items():
                 if schema.allows(Usage("relation", relation, at[a].type, "event", at[b].type)):
-                    chance = (heads[a[0], b[0]] * tails[a[1] - 1, b[1] - 1]) ** 0.5
-                    yield suggested_link("relation", relation, at[a], at[b], chance)
+                    share = chance / (chance + chances.get((b, a), 0))  # a pair and its inverse are rivals
+                    yield suggested_link("relation", relation, at[a], at[b], chance * share)
 
 
 def _mark_chances(scores: Tensor) -> dict[int, Tensor]:

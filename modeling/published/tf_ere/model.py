@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventx.assessment import assess
 from eventx.document import Document, Layer
 from eventx.items import Item, flatten
 from eventx.messages import Message, Progress
@@ -26,6 +25,7 @@ from modeling.published.settings import TableSettings
 from modeling.published.tf_ere.compiling import COMPILING, import_sru
 from modeling.published.tf_ere.decoding import LikelyCells
 from modeling.published.tf_ere.network import TableNetwork, Tables
+from modeling.published.tf_ere.thresholds import THRESHOLDS, best_threshold
 from modeling.published.tf_ere.windows import Marks, Window, overlapping_windows
 from modeling.published.tunable import TunableManifest, TunableModel, read_gold
 from modeling.stored import DEV_CHARACTERS, spread
@@ -35,11 +35,7 @@ TOKENS_IN_A_STEP = 400
 TOKENS_AT_ONCE = 600
 WINDOWS_IN_A_STEP = 24
 USUAL_THRESHOLD = 0.15
-LEAST_THRESHOLD = 0.08
-ENOUGH_TO_TUNE_ON = 20
-# F1 peaks where the threshold is half of it. A link's confidence doubts its ends twice over, so this is less.
-SHARE_OF_F1 = 0.35
-SURER_GIVEN_SPANS = 1.7
+GIVEN_SPANS_THRESHOLD = 0.35  # with no doubt about its ends, every link is surer
 NO_RELATIONS = Message(
     "There is nothing to learn from: no training document joins two triggers by a relation.",
     "没有可学习的内容：训练文档中没有连接两个触发词的关系。",
@@ -131,17 +127,17 @@ class TableModel(TunableModel):
     def link_threshold(self, type: str, *, given_spans: bool) -> float:
         chosen = self.manifest.settings.link_threshold
         tuned = self.manifest.link_thresholds.get(type, USUAL_THRESHOLD)
-        return chosen if chosen is not None else tuned * (SURER_GIVEN_SPANS if given_spans else 1)
+        return chosen if chosen is not None else max(tuned, GIVEN_SPANS_THRESHOLD * given_spans)
 
     def tune(self, dev: Sequence[Document], progress: Progress) -> None:
         super().tune(dev, progress)
-        self.manifest.link_thresholds, sample = {}, list(spread(dev, DEV_CHARACTERS))
-        found = assess(sample, list(self.predict(sample)), self.manifest.label_schema, [Layer.RELATIONS])
-        self.manifest.link_thresholds = {
-            relation: round(max(SHARE_OF_F1 * own.f1 / 100, LEAST_THRESHOLD), 3)
-            for breakdown in found.breakdowns
-            for relation, own in breakdown.labels.items()
-            if own.gold >= ENOUGH_TO_TUNE_ON
+        manifest, sample = self.manifest, list(spread(dev, DEV_CHARACTERS))
+        manifest.link_thresholds = dict.fromkeys(manifest.relations, THRESHOLDS[0])
+        predicted = list(self.predict(sample))
+        manifest.link_thresholds = {
+            relation: best
+            for relation in manifest.relations
+            if (best := best_threshold(sample, predicted, relation, manifest.label_schema))
         }
 
     def loss(self, windows: list[Unread], marks: list[Tensor]) -> Tensor:

@@ -148,3 +148,12 @@ test("any run of edits obeys the schema, leaves nothing dangling, and can be und
 test("row numbers fold into runs", () => {
   expect(asRuns([8, 2, 3, 5, 4])).toBe("2–5, 8");
 });
+
+test("filling a record's cell replaces the suggested value and its mention", () => {
+  const record: Item = { id: "r", kind: "event", type: "emergency" };
+  const own = { ...setting, suggestions: [record, place, { ...where, id: "cell", source: "r" }] };
+  const role = labelsOf(schema, "argument").find(({ id }) => id === "location");
+  const edit = role && drawArgument(makeSheet(own, annotationOf()), record, role, { start: 6, end: 8 });
+  const after = makeSheet(own, applyChange(annotationOf(), edit?.change ?? {}));
+  expect([...after.items.keys()].sort()).toEqual(["m6-8", "r", "r>m6-8:location"]);
+});

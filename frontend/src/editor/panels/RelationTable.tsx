@@ -27,7 +27,7 @@ export function RelationTable({ project, ...views }: ViewProps & { project: numb
   const first = (display.number(hand.focus?.id) ?? 1) - 1;
   const [[row, column], moveTo] = useState<[number, number]>([first, first]);
   const type = types.find(({ id }) => id === typeId);
-  if (!type || events.length < 2) return <p className="unready">{type ? t.relations.tooFew : t.relations.noTypes}</p>;
+  if (!type || events.length < 2) return <p className="unready">{t.relations.tooFew}</p>;
   const within = (at: number) => Math.max(0, Math.min(at, events.length - 1));
   const [rowPage, columnPage] = [Math.floor(within(row) / PAGE), Math.floor(within(column) / PAGE)];
   const [rows, columns] = [rowPage, columnPage].map((page) => events.slice(page * PAGE, (page + 1) * PAGE)) as [

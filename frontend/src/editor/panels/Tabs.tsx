@@ -1,13 +1,29 @@
+import type { Schema } from "../../api/types";
 import { t } from "../../i18n";
 
-export const TABS = ["events", "bio", "cent", "relations", "graph", "comments", "history"] as const;
+const TABS = ["events", "bio", "cent", "relations", "graph", "comments", "history"] as const;
 
 export type Tab = (typeof TABS)[number];
 
-export function Tabs({ tab, open, comments }: { tab: Tab; open: (tab: Tab) => void; comments: number }) {
+const OF_RELATIONS: Tab[] = ["cent", "relations", "graph"];
+
+export const tabsFor = (schema: Schema) =>
+  TABS.filter((tab) => schema.relation_types.length || !OF_RELATIONS.includes(tab));
+
+export function Tabs({
+  tabs,
+  tab,
+  open,
+  comments,
+}: {
+  tabs: Tab[];
+  tab: Tab;
+  open: (tab: Tab) => void;
+  comments: number;
+}) {
   return (
     <nav className="view-tabs" aria-label={t.editor.viewsTitle}>
-      {TABS.map((own) => (
+      {tabs.map((own) => (
         <button
           key={own}
           aria-pressed={own === tab}

@@ -22,11 +22,12 @@ export function DisagreementBar({ display, disagreement, left, choose }: BarProp
           <button key={index} onClick={() => choose(item)}>
             <kbd>{index + 1}</kbd>{" "}
             <ItemInContext item={item} find={(id) => display.item(id)} schema={schema} characters={characters} />{" "}
-            <small>{people.join(", ")}</small>
+            <span className="badge">{people.join(", ")}</span>
           </button>
         ))}
         <button onClick={() => choose()}>
-          <kbd>0</kbd> {t.review.neither} <small>{disagreement.without.join(", ")}</small>
+          <kbd>0</kbd> {t.review.neither}{" "}
+          {disagreement.without.length > 0 && <span className="badge">{disagreement.without.join(", ")}</span>}
         </button>
       </div>
     </section>

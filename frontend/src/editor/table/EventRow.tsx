@@ -61,7 +61,7 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
       {roles.map((role) => {
         const own = links.filter(({ kind, type }) => kind === "argument" && type === role.id);
         return (
-          <td key={role.id} data-cell={role.id} data-watch={watch(sheet, ...own)}>
+          <td key={role.id} data-cell={role.id} data-name={say(role.name)} data-watch={watch(sheet, ...own)}>
             {addButton(t.editor.addArgument(say(role.name)), role)}
             {own.map((link) => (
               <Chip key={link.id} item={link} {...views}>
@@ -72,7 +72,7 @@ export function EventRow({ event, row, roles, lanes, laneWidth, ...views }: RowP
         );
       })}
       {schema.relation_types.length > 0 && (
-        <td className="relations" data-cell="" data-watch={watch(sheet, ...relations)}>
+        <td className="relations" data-cell="" data-name={t.editor.relations} data-watch={watch(sheet, ...relations)}>
           {addButton(t.editor.addRelation)}
           {schema.relation_types.map(({ id }) => (
             <Relations key={id} isOpen={isFocus} links={relations.filter(({ type }) => type === id)} {...views} />

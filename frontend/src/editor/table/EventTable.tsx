@@ -6,7 +6,7 @@ import type { Display } from "../model/display";
 import { layLanes, type Lane } from "../model/lanes";
 import { labelsOf, type Choice } from "../model/rules";
 import { useNear } from "../useNear";
-import type { ViewProps } from "../views";
+import { flag, type ViewProps } from "../views";
 import { AddEvent } from "./AddEvent";
 import { LANE_PX } from "./CausalLanes";
 import { EventRow } from "./EventRow";
@@ -17,6 +17,8 @@ const ROWS_IN_A_PART = 6;
 const FIRST_SCREEN = 24;
 const USUAL_ROW_PX = 34;
 const LEAST_COLUMN_PX = 84;
+// With more, each row wraps onto several lines, so that no cell is out of sight.
+const MOST_COLUMNS = 5;
 
 /** A row for each event, and a column for each role. Event types with other roles get a table of their own. */
 export function EventTable(views: ViewProps) {
@@ -73,9 +75,10 @@ function Table({ group, ...views }: ViewProps & { group: Group }) {
   const hasRelations = display.sheet.schema.relation_types.length > 0;
   const columns = Math.max(0, ...lanes.map(({ column }) => column + 1));
   const starts = Array.from({ length: Math.ceil(events.length / ROWS_IN_A_PART) }, (_, part) => part * ROWS_IN_A_PART);
-  const minWidth = (roles.length + 3) * LEAST_COLUMN_PX;
+  const isWrapped = roles.length > MOST_COLUMNS && !lanes.length;
+  const minWidth = isWrapped ? 0 : (roles.length + 3) * LEAST_COLUMN_PX;
   return (
-    <table className="events" aria-label={t.editor.events} style={{ minWidth }}>
+    <table className="events" aria-label={t.editor.events} data-wrapped={flag(isWrapped)} style={{ minWidth }}>
       <thead>
         <tr>
           <th className="trigger" style={{ paddingLeft: 12 + columns * LANE_PX }}>

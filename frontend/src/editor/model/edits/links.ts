@@ -1,6 +1,6 @@
 /** Edits that make, move and relabel arguments and relations. */
-import type { Item } from "../../../api/types";
-import { isLink, isSpan, linkId, type Link } from "../annotation";
+import type { Change, Item } from "../../../api/types";
+import { isLink, isSpan, linkId, touches, type Link } from "../annotation";
 import type { Range } from "../ranges";
 import { isDirected, linkChoices, type Choice } from "../rules";
 import { inTextOrder, itemsOf, type Sheet } from "../sheet";
@@ -13,7 +13,20 @@ export function link(sheet: Sheet, source: Item, target: Item, choice: Choice): 
   if (existing) return reshape(sheet, existing, {});
   const id = freeId(sheet, linkId(source, target, choice));
   const item: Item = { id, kind: choice.kind, type: choice.id, source: source.id, target: target.id, origin: "drawn" };
-  return { change: combine(acceptAlongside(sheet, item), { put: withEnds(sheet, item) }), item };
+  const replaced = isSpan(source) ? {} : clearCell(sheet, item);
+  return { change: combine(acceptAlongside(sheet, item), replaced, { put: withEnds(sheet, item) }), item };
+}
+
+/** A record's cell nearly always has one value. So a suggested one gives way, with a mention that served only it. */
+function clearCell(sheet: Sheet, { kind, source, type, target }: Item): Change {
+  const links = itemsOf(sheet).filter(isLink);
+  const isSuggested = ({ id }: Item) => sheet.suggested.has(id);
+  const old = links.filter(
+    (own) => kind === "argument" && own.source === source && own.type === type && isSuggested(own),
+  );
+  const isLeft = ({ id }: Item) => id !== target && links.every((own) => old.includes(own) || !touches(own, id));
+  const fillers = old.flatMap((own) => sheet.items.get(own.target ?? "") ?? []);
+  return remove(sheet, ...old, ...fillers.filter((own) => own.kind === "mention" && isSuggested(own) && isLeft(own)));
 }
 
 /** To every event after `source` up to `last`, or back to it. */
@@ -45,7 +58,9 @@ export function relabelLink(sheet: Sheet, item: Link, choice: Choice): Edit {
 export function drawArgument(sheet: Sheet, event: Item, role: Choice, range: Range): Edit {
   const types = sheet.schema.roles.find(({ id }) => id === role.id)?.mention_types ?? [];
   const guess = draw(sheet, range).item;
-  const type = guess?.kind === "mention" && types.includes(guess.type) ? guess.type : types[0];
+  const guessed = guess?.kind === "mention" ? guess.type : undefined;
+  const likeliest = guess && sheet.items.has(guess.id) ? [guessed, role.id] : [role.id, guessed];
+  const type = likeliest.find((id) => id && types.includes(id)) ?? types[0];
   const drawn = type === undefined ? undefined : draw(sheet, range, { kind: "mention", id: type });
   if (!drawn?.item || !isSpan(drawn.item)) return { change: {} };
   const suggested = new Set(sheet.suggested);
