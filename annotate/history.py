@@ -10,7 +10,7 @@ from annotate.models import Project, Work
 from eventx.splits import Split
 
 MOST_POINTS = 100
-MOST_READ = 2000
+MOST_READ = 1000
 
 
 @dataclass(frozen=True)

@@ -56,10 +56,10 @@ class Document(models.Model):
             models.Index(fields=["project", "stage", "-uncertainty", "id"], name="least_confident"),
             models.Index(fields=["project", "stage", "-priority", "text_hash"], name="queue_order"),
             models.Index(fields=["project", "stage", "text_hash"], name="random_order"),
-            models.Index(fields=["project", "stage", "id"], name="import_order"),
+            models.Index(fields=["project", "stage", "id", "batch", "characters"], name="import_order"),
             models.Index(fields=["project", "stage", "gold", "batch"], name="gold_order"),
             models.Index(fields=["project", "stage", "split", "copies_evaluation", "batch"], name="document_counts"),
-            models.Index(fields=["project", "id", "stage", "batch"], name="search_order"),
+            models.Index(fields=["project", "id", "stage", "batch", "characters"], name="search_order"),
             models.Index(
                 fields=["project", "stage", "is_part_done", "id"],
                 name="part_done",

@@ -72,8 +72,8 @@ def _add_second_readings(project: Project, people: list[User]) -> None:
     ids = list(project.works.alias(turn=F("id") % SHARED_EVERY).filter(turn=0).values_list("id", flat=True))
     for id in ids:
         work = project.works.get(id=id)
-        first = next((item for item in work.items if item["kind"] == "event"), {})
-        first["type"] = "operation" if first.get("type") == "action" else "action"
+        for first in islice((item for item in work.items if item["kind"] == "event"), 1):
+            first["type"] = "operation" if first["type"] == "action" else "action"
         second = people[(id + 1 + id // 100 % (PEOPLE - 1)) % PEOPLE]
         fields = {"items": work.items, "layers": work.layers, "revision": 1, "finished_at": timezone.now()}
         Work.objects.create(project=project, document=work.document, annotator=second, **fields)

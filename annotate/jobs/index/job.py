@@ -20,7 +20,7 @@ from annotate.text_search import bitmap_of
 from eventx.messages import Message
 
 INDEXING = Message("Indexing", "正在建立索引")
-DOCUMENTS_PER_STEP = 200
+DOCUMENTS_PER_STEP = 100
 VALUES_PER_QUERY = 900
 WORTH_ANALYSING = 1000
 ADD_TO_TERM = f"""
@@ -68,16 +68,36 @@ def _analyse(*tables: type[Model]) -> None:
 
 
 def _index(attempt: Attempt, ids: list[int]) -> None:
-    project = attempt.project
-    with attempt.writing():
-        documents = list(Document.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id"))
-        works, terms = defaultdict(list), Terms(project.schema())
-        for work in Work.objects.filter(document__in=ids, finished_at__isnull=False):
-            works[work.document_id].append(work)
-        postings = {document.id: terms.of(document, works[document.id]) for document in documents}
-        _replace_postings(project, postings)
-        with connection.cursor() as cursor:
-            cursor.executemany(MARK_INDEXED, [(bitmap_of(own.name + own.text), own.id) for own in documents])
+    """It works outside the transaction, so that people can save. A document that changes meanwhile stays marked."""
+    project, works = attempt.project, defaultdict(list)
+    before, terms = _versions(project, ids), Terms(project.schema())
+    for work in Work.objects.filter(document__in=ids, finished_at__isnull=False):
+        works[work.document_id].append(work)
+    documents = list(Document.objects.filter(id__in=ids))
+    postings = {document.id: terms.of(document, works[document.id]) for document in documents}
+    bitmaps = {document.id: bitmap_of(document.name + document.text) for document in documents}
+    with attempt.writing(), connection.cursor() as cursor:
+        list(Document.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id").values_list("id"))
+        unchanged = [id for id, version in _versions(project, ids).items() if version == before[id]]
+        _replace_postings(project, {id: postings[id] for id in unchanged})
+        cursor.executemany(MARK_INDEXED, [(bitmaps[id], id) for id in unchanged])
+
+
+def _versions(project: Project, ids: list[int]) -> dict[int, set[object]]:
+    """All that a document's terms depend on."""
+    schema, versions = project.schema_versions.values_list("id").latest("id"), defaultdict[int, set[object]](set)
+    fields = (
+        "stage",
+        "gold",
+        "text_version",
+        "works__id",
+        "works__revision",
+        "works__finished_at",
+        "works__is_set_aside",
+    )
+    for id, *state in Document.objects.filter(id__in=ids).values_list("id", *fields):
+        versions[id].add((schema, *state))
+    return versions
 
 
 def _replace_postings(project: Project, postings: dict[int, Counter[Key]]) -> None:

@@ -21,12 +21,7 @@ interface Point {
 export default function Graph(views: ViewProps) {
   const { display, hand } = views;
   const { nodes, edges, width, height } = useMemo(() => layOut(display), [display]);
-  if (!edges.length)
-    return (
-      <p className="unready">
-        {display.sheet.schema.relation_types.length ? t.relations.noGraph : t.relations.noTypes}
-      </p>
-    );
+  if (!edges.length) return <p className="unready">{t.relations.noGraph}</p>;
   return (
     <div className="graph" style={{ width, height }}>
       <svg width={width} height={height} aria-hidden>
