@@ -182,7 +182,7 @@ def test_ranking_gives_way_to_retraining_and_goes_on_afterwards(project, annotat
     annotate(project, annotator, LABELLED[1])
     run_job(project.jobs.get(kind="suggest").id)
     assert Suggestion.objects.count() <= 11
-    assert list(project.jobs.filter(state="queued").order_by("id").values_list("kind", flat=True)) == [
+    assert list(project.jobs.filter(state="queued", queue="quick").order_by("id").values_list("kind", flat=True)) == [
         "retrain",
         "suggest",
     ]

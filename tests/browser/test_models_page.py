@@ -102,22 +102,27 @@ def test_published_models_train_on_the_page_and_share_the_layers_in_the_editor(p
     page.goto(f"{site.url}/projects/{project}/models")
     page.get_by_text("Settings").click()
     hasty = {"min_steps": 30, "dropout": 0}
-    page.get_by_label("Model to train").select_option("fb-lattice")
-    train(page, 1, words="都地，人受", **hasty)
-    page.get_by_label("Model to train").select_option("cnn-bigru-crf")
-    train(page, 2, **hasty)
-    page.get_by_label("Model to train").select_option("bigru-matt")
-    train(page, 3, **hasty)
     page.get_by_label("Model to train").select_option("hre")
-    train(page, 4, width=32, min_steps=2, epochs=1)
+    train(page, 1, width=32, learning_rate=0.01, **hasty | {"min_steps": 60})
+    api.wait_for_job(project, "suggest")
+    [waiting] = api.get(f"projects/{project}/documents")["rows"]
+    assert "argument" in [
+        own["kind"] for own in api.get(f"projects/{project}/documents/{waiting['id']}")["suggestions"]
+    ]
+    page.get_by_label("Model to train").select_option("fb-lattice")
+    train(page, 2, words="都地，人受", **hasty)
+    page.get_by_label("Model to train").select_option("cnn-bigru-crf")
+    train(page, 3, **hasty)
+    page.get_by_label("Model to train").select_option("bigru-matt")
+    train(page, 4, **hasty)
     page.get_by_label("Model to train").select_option("tf-ere")
     train(page, 5, width=32, attention_width=16, learning_rate=0.03, **hasty | {"min_steps": 50})
     page.get_by_text("Choose a model for each layer").click()
     page.get_by_role("combobox", name="Relations").select_option("Model 5 (tf-ere)")
-    page.get_by_role("link", name="Model 3 (bigru-matt)").click()
+    page.get_by_role("link", name="Model 4 (bigru-matt)").click()
     page.get_by_role("button", name="Use it for arguments").click()
-    expect(page.get_by_role("region", name="Model 3 (bigru-matt)").locator(".badge")).to_have_text("Live")
-    assert api.get(f"projects/{project}/learning")["layers"] == {"arguments": 3, "relations": 5}
+    expect(page.get_by_role("region", name="Model 4 (bigru-matt)").locator(".badge")).to_have_text("Live")
+    assert api.get(f"projects/{project}/learning")["layers"] == {"arguments": 4, "relations": 5}
     api.wait_for_job(project, "suggest")
     page.goto(f"{site.url}/projects/{project}")
     page.get_by_role("button", name="Annotate", exact=True).click()
