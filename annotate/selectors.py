@@ -66,6 +66,11 @@ def to_check(project: Project) -> QuerySet[Document]:
     return for_models(project, Split.TRAIN) | for_models(project, Split.DEV)
 
 
+def locking(chosen: QuerySet[Document]) -> QuerySet[Document]:
+    """Always in one order, so that two writers cannot each wait for the other."""
+    return chosen.select_for_update(no_key=True).order_by("id")
+
+
 def in_pages(chosen: QuerySet[Document]) -> Iterator[QuerySet[Document]]:
     """With no cursor left open: on SQLite, one would stop the caller from writing.
 

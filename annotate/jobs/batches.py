@@ -105,9 +105,7 @@ class BatchWriter:
         were_waiting = Document.objects.filter(
             gold=None, id__in=works.filter(finished_at__isnull=False).values("document")
         )
-        list(
-            were_waiting.select_for_update(no_key=True).order_by("id").values_list("id")
-        )  # before their claims, as a save does
+        list(selectors.locking(were_waiting).values_list("id"))  # before their claims, as a save does
         if split:  # a model may have learned from one that was gold before
             were_waiting.filter(was_gold=False).update(split=split)
         self._make_gold(were_waiting)

@@ -51,10 +51,7 @@ def change_documents(attempt: Attempt) -> None:
             break
         attempt.progress(CHANGING, so_far["changed" if plan.most else "documents"], total)
         with attempt.writing():
-            step = project.documents.select_for_update(no_key=True).filter(
-                id__in=ids[start : start + DOCUMENTS_PER_STEP]
-            )
-            for document in step.order_by("id"):
+            for document in selectors.locking(project.documents.filter(id__in=ids[start : start + DOCUMENTS_PER_STEP])):
                 if plan.most and so_far["changed"] >= plan.most:
                     break
                 changed, left = plan.change(document, so_far["changed"])

@@ -88,10 +88,8 @@ def _next(project: Project, user: User, after: Document | None = None) -> Docume
     if document := _held(project, user, documents, assigned=False):
         return document
     finished = user.works.filter(project=project, finished_at__isnull=False).count() + bool(after)
-    if finished % TEST_EVERY == 0 and project.memberships.filter(user=user, tests_left__gt=0).exists():
-        tests = documents.filter(stage=Stage.GOLD).exclude(_has_work(user)).order_by("text_hash")
-        if document := tests.first():
-            return document
+    if finished % TEST_EVERY == 0 and (document := _test(project, user, documents, after)):
+        return document
     if document := _held(project, user, documents, assigned=True):
         return document
     looked_at = project.claims.filter(hold=Hold.LOOKING, user=user, ends_at__gt=timezone.now()).values("document")
@@ -105,7 +103,15 @@ def _next(project: Project, user: User, after: Document | None = None) -> Docume
             document.reason = asdict(reason or reason_for(project, document)) if is_explained else None
             document.save(update_fields=["reason"])
             return document
-    return None
+    return _test(project, user, documents, after)
+
+
+def _test(project: Project, user: User, documents: QuerySet[Document], after: Document | None) -> Document | None:
+    """Everyone gets the same ones, so that their scores compare."""
+    is_one_open = bool(after and after.stage == Stage.GOLD)
+    if not project.memberships.filter(user=user, tests_left__gt=int(is_one_open)).exists():
+        return None
+    return documents.filter(stage=Stage.GOLD).exclude(_has_work(user)).order_by("text_hash").first()
 
 
 def _held(project: Project, user: User, documents: QuerySet[Document], *, assigned: bool) -> Document | None:

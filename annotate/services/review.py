@@ -7,9 +7,8 @@ from annotate import selectors
 from annotate.errors import ConflictError
 from annotate.models import Document, Stage, User, Work
 from annotate.services import audit, claims, gold, revisions
-from annotate.services.claims import assign
 from annotate.services.indexing import index_again
-from annotate.services.work import lock
+from annotate.services.work import NOT_IN_REVIEW, lock
 from eventx.changes import Annotation
 from eventx.messages import EventXError, Message
 
@@ -19,7 +18,7 @@ def return_document(*, document: Document, by: User, to: list[str], comment: str
     """With the comments that this reviewer has made on it. It comes first in their queue, and then back to review."""
     document = lock(document)
     if document.stage != Stage.REVIEW:
-        raise ConflictError(Message("This document no longer waits for review.", "这篇文档已不在待审核之列。"))
+        raise ConflictError(NOT_IN_REVIEW)
     works = {work.annotator.username: work for work in claims.handed_in(document) if work.annotator}
     unaddressed = document.comments.filter(author=by, addressee=None, is_in_review=True, is_skip=False)
     remarks = list(unaddressed.order_by("id").values("text", "start", "end"))
@@ -35,7 +34,7 @@ def return_document(*, document: Document, by: User, to: list[str], comment: str
         )
         for own in (*remarks, {"text": comment}):
             document.comments.create(author=by, addressee=annotator, **own)
-        assign(document, annotator, touched_at=timezone.now())
+        claims.assign(document, annotator, touched_at=timezone.now())
     document.works.filter(kind=Work.Kind.VERDICT).update(reviewer=by)
     gold.settle(document)
     index_again(document=document)
@@ -57,6 +56,6 @@ def reopen(document: Document, by: User | None, to: User | None) -> bool:
     revisions.replace(document, draft, start, by)
     document.wanted = 1 if to else 0
     if to:
-        assign(document, to)
+        claims.assign(document, to)
     gold.settle(document)
     return True

@@ -10,6 +10,7 @@ from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 from pydantic_core import to_json
 
+from annotate import selectors
 from annotate.errors import ConflictError
 from annotate.models import Document, Job, Project, Suggestion
 from annotate.models.learning import IMPORTED
@@ -71,8 +72,7 @@ def _store(project: Project, schema: Schema, based_on: int) -> None:
     is_restructured = schema.structure() != project.schema().structure()
     if Relabelling.of_merges(schema) != project.merges:
         labelled = project.documents.filter(Q(was_gold=True) | Q(wanted__isnull=False))
-        in_lock_order = labelled.select_for_update(no_key=True).order_by("id")
-        Document.objects.filter(id__in=in_lock_order.values("id")).update(is_indexed=False)
+        Document.objects.filter(id__in=selectors.locking(labelled).values("id")).update(is_indexed=False)
         start_settling(project=project)
         start_indexing(project=project)
     project.schema_versions.create(definition=schema.model_dump())

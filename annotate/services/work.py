@@ -25,6 +25,7 @@ LOCKED = Message(
     "Not saved: you have handed this document in, and it has been taken up since.",
     "未保存：这篇文档你已提交，且已被处理。",
 )
+NOT_IN_REVIEW = Message("This document no longer waits for review.", "这篇文档已不在待审核之列。")
 NO_LABELS = Message(
     "This project has no labels yet, so there is nothing to finish.", "本项目还没有标签，无法完成文档。"
 )
@@ -60,7 +61,7 @@ def save_revision(
     if work.kind == Work.Kind.VERDICT or work.annotator_id not in (None, user.id):
         work.reviewer = user
     revision = revisions.append(document, work, change, user, request_id=request_id)
-    check_items(document, work.items, before, project.schema())
+    _check(document, work.items, before, project.schema())
     if work.finished_at:
         _note_late_edit(document, work, user)
     else:
@@ -109,7 +110,7 @@ def lock(document: Document) -> Document:
     return locked
 
 
-def check_items(document: Document, items: list[ItemFields], before: list[ItemFields], schema: Schema) -> None:
+def _check(document: Document, items: list[ItemFields], before: list[ItemFields], schema: Schema) -> None:
     """What was there before passes, even if the schema changed just as it was saved."""
     fault = next(item_faults(document.text, items), None)
     for usage in () if fault else set(usages(items)).difference(usages(before)):
@@ -163,7 +164,7 @@ def _note_late_edit(document: Document, work: Work, user: User) -> None:
 
 def _require_settled(document: Document, verdict: Work) -> None:
     if document.stage != Stage.REVIEW:
-        raise EventXError(Message("This document no longer waits for review.", "这篇文档已不在待审核之列。"))
+        raise EventXError(NOT_IN_REVIEW)
     merged = gold.merge_of(document, works := claims.handed_in(document))
     if works and verdict.basis != gold.basis_of(works, merged):
         raise EventXError(

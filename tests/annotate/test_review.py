@@ -248,11 +248,12 @@ def test_an_item_whose_disagreement_ends_is_in_the_gold(team, project, lead, run
 
 
 def test_gold_from_before_review_was_turned_on_survives_being_a_test(team, project, lead):
-    wang, li, _ = team()
-    document = wang.annotate()
+    wang, li, _ = team(2)
+    documents = {wang.annotate(), wang.annotate()}
     lead.do("patch", "workflow", {"reviews": True})
-    lead.do("patch", f"members/{li.user.memberships.get().id}", {"tests_left": 1})
-    assert (li.annotate(OTHER), gold_types(project)) == (document, [["emergency", "stateChange"]])
+    lead.do("patch", f"members/{li.user.memberships.get().id}", {"tests_left": 2})
+    assert {li.annotate(OTHER), li.annotate(OTHER)} == documents
+    assert gold_types(project) == [["emergency", "stateChange"]] * 2
 
 
 def test_skipping_a_returned_document_does_not_make_the_other_side_gold(team, project, bulk):

@@ -77,7 +77,7 @@ def _index(attempt: Attempt, ids: list[int]) -> None:
     postings = {document.id: terms.of(document, works[document.id]) for document in documents}
     bitmaps = {document.id: bitmap_of(document.name + document.text) for document in documents}
     with attempt.writing(), connection.cursor() as cursor:
-        list(Document.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id").values_list("id"))
+        list(selectors.locking(Document.objects.filter(id__in=ids)).values_list("id"))
         unchanged = [id for id, version in _versions(project, ids).items() if version == before[id]]
         _replace_postings(project, {id: postings[id] for id in unchanged})
         cursor.executemany(MARK_INDEXED, [(bitmaps[id], id) for id in unchanged])

@@ -83,8 +83,7 @@ def suggest_for(attempt: Attempt, servers: Servers, documents: Sequence[Document
             )
         )
     with attempt.writing():
-        ids = [own.id for own in documents]
-        now = Document.objects.select_for_update(no_key=True).filter(id__in=ids).order_by("id")
+        now = selectors.locking(Document.objects.filter(id__in=[own.id for own in documents]))
         versions = dict(now.values_list("id", "text_version"))
         Suggestion.objects.bulk_create(
             [row for row in rows if row.document.text_version == versions.get(row.document_id)],

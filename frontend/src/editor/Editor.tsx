@@ -24,7 +24,7 @@ import { TagGrid } from "./panels/TagGrid";
 import { useComments } from "./panels/useComments";
 import { placeInAddress } from "./placeInAddress";
 import { FixTextDialog } from "./FixTextDialog";
-import { decide, unsettled } from "./review/adjudication";
+import { nextDisagreement } from "./review/adjudication";
 import { DisagreementBar } from "./review/DisagreementBar";
 import { ReturnDialog } from "./review/ReturnDialog";
 import type { Opened } from "./saving/open";
@@ -48,9 +48,8 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   const [dialog, setDialog] = useState<"keys" | "skip" | "return" | "fix">();
   const runnersUp = useRunnerUpLevel();
   const { review } = document;
-  const disagreements = preview ? [] : unsettled(review, annotation);
-  const [disagreement] = disagreements;
-  const disputed = disagreement?.options[0]?.item;
+  const dispute = preview ? undefined : nextDisagreement(project.schema, document, annotation, store);
+  const disputed = dispute?.item;
   const display = useDisplay(
     project.schema,
     document,
@@ -66,9 +65,6 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
     setShown(disputed);
     hand.hold({ id: disputed?.id });
   }
-  const choose = (item?: Item) =>
-    review && disagreement && save(decide(project.schema, review, annotation, disagreement, item));
-  const choices = disagreement ? [undefined, ...disagreement.options.map(({ item }) => item)] : [];
   const views = { display, hand, commands: new Commands(display, hand, save) };
   const comments = useComments(project.id, document);
   const { drag, handlers } = useMouse(views);
@@ -91,7 +87,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
   }
   const finishing = useFinish({ user, project: project.id, document, store, sheet: display.sheet, panes, reveal });
   const isBusy = finishing.isBusy;
-  const mayGoOn = finishing.mayGoOn && !preview && !disagreement;
+  const mayGoOn = finishing.mayGoOn && !preview && !dispute;
 
   function openToType(wanted: Tab) {
     flushSync(() => setTab(wanted));
@@ -108,7 +104,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           "[": () => runnersUp.choose(runnersUp.level - 1),
           "]": () => runnersUp.choose(runnersUp.level + 1),
           ...editingKeys(views),
-          ...Object.fromEntries(choices.map((item, key) => [key, () => choose(item)])),
+          ...dispute?.keys,
           ...(!preview && { "Ctrl+z": store.undo, "Ctrl+Shift+z": store.redo, "Ctrl+y": store.redo }),
           "Ctrl+Enter": mayGoOn ? finishing.goOn : undefined,
         },
@@ -165,8 +161,8 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
           </button>
           <button onClick={() => setPreview(undefined)}>{t.history.back}</button>
         </section>
-      ) : disagreement ? (
-        <DisagreementBar display={display} disagreement={disagreement} left={disagreements.length} choose={choose} />
+      ) : dispute ? (
+        <DisagreementBar display={display} {...dispute} />
       ) : (
         <Palette inert={isBusy} {...views} />
       )}

@@ -2,17 +2,18 @@
 import type { Change, Disagreement, Item, OpenDocument, Schema } from "../../api/types";
 import { isLink, touches, type Annotation } from "../model/annotation";
 import { fitLink } from "../model/rules";
+import type { WorkStore } from "../saving/WorkStore";
 
 type Review = NonNullable<OpenDocument["review"]>;
 
 /** A link needs no decision once either of its ends is left out. */
-export function unsettled(review: Review | null, { items, rejected }: Annotation): Disagreement[] {
+function unsettled(review: Review | null, { items, rejected }: Annotation): Disagreement[] {
   const hasEnds = (item?: Item) => [item?.source, item?.target].every((end) => !end || items.has(end));
   return review?.disagreements.filter(({ key, options }) => !rejected.has(key) && hasEnds(options[0]?.item)) ?? [];
 }
 
 /** A span brings its undisputed links with it. No `chosen` leaves the item out. */
-export function decide(
+function decide(
   schema: Schema,
   review: Review,
   annotation: Annotation,
@@ -29,4 +30,15 @@ export function decide(
   }
   const carried = review.carried.filter((link) => touches(link, chosen.id));
   return { put: isLink(chosen) ? fitted(chosen) : [chosen, ...carried.flatMap(fitted)], reject: [key] };
+}
+
+/** The disagreement that is next, if any. Its first version stands on the sheet as a suggestion. */
+export function nextDisagreement(schema: Schema, { review }: OpenDocument, annotation: Annotation, store: WorkStore) {
+  const left = unsettled(review, annotation);
+  const [disagreement] = left;
+  if (!review || !disagreement) return undefined;
+  const choose = (item?: Item) => store.edit(decide(schema, review, annotation, disagreement, item));
+  const versions = disagreement.options.map(({ item }) => item);
+  const keys = Object.fromEntries([undefined, ...versions].map((item, key) => [key, () => choose(item)]));
+  return { disagreement, left: left.length, item: versions[0], choose, keys };
 }
