@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -39,17 +39,17 @@ class Search(BaseModel):
             found = found.filter(stage=Stage.REVIEW, is_disputed=True)
         else:
             found = found.filter(stage=self.state) if self.state else found.exclude(stage=Stage.ARCHIVED)
-        if self.label or self.words:
-            has_label = Q(id__in=self.postings(project).values("document"))
-            found = found.filter(has_label | Q(is_indexed=False) if or_unindexed else has_label)
-        if self.meta_key or self.meta_value:
-            found = found.filter(
-                id__in=_postings(project, Topic.META, self.meta_key, self.meta_value).values("document")
-            )
+        is_narrowed = bool(self.person)
         if self.person:
             works = Work.objects.filter(project=project, annotator__username=self.person)
             claims = project.claims.filter(user__username=self.person, ends_at__gt=timezone.now())
-            found = found.filter(Q(id__in=works.values("document")) | Q(id__in=claims.values("document")))
+            found = found.filter(id__in=works.values("document").union(claims.values("document"), all=True))
+        if self.meta_key or self.meta_value:
+            found = found.filter(_among(_postings(project, Topic.META, self.meta_key, self.meta_value), is_narrowed))
+            is_narrowed |= bool(self.meta_value)
+        if self.label or self.words:
+            has_label = _among(self.postings(project), is_narrowed)
+            found = found.filter(has_label | Q(is_indexed=False) if or_unindexed else has_label)
         return found
 
     def postings(self, project: Project) -> QuerySet[Posting]:
@@ -87,6 +87,11 @@ def words_of(item: ItemFields, text: str) -> str:
 def finished_by(project: Project, username: str) -> Q:
     works = project.works.filter(annotator__username=username, kind=Work.Kind.OWN, finished_at__isnull=False)
     return Q(id__in=works.values("document"))
+
+
+def _among(postings: QuerySet[Posting], is_narrowed: bool) -> Q:
+    """Of few documents, it is quicker to look each one up than to list all of a common term's."""
+    return Q(Exists(postings.filter(document=OuterRef("id")))) if is_narrowed else Q(id__in=postings.values("document"))
 
 
 def _postings(project: Project, topic: Topic, name: str, value: str) -> QuerySet[Posting]:

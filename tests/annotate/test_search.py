@@ -37,12 +37,13 @@ def test_search_by_text_label_words_state_and_metadata(corpus, lead):
         ({"words": "地"}, []),
         ({"state": "unfinished"}, ["raw"]),
         ({"person": "lead"}, []),
+        ({"label": "event:action", "meta_value": "2008"}, []),
     ]:
         assert names(lead, **query) == expected, query
     [hit] = lead.get("search", label="argument:subject")["rows"][0]["hits"]
     assert [(own["words"], own["start"]) for own in hit["quotes"]] == [("受伤", 9), ("3人", 7)]
     lead.next()
-    assert names(lead, person="lead") == ["raw"]
+    assert (names(lead, person="lead"), names(lead, person="lead", label="event:action")) == (["raw"], [])
 
 
 def test_a_relabelling_is_previewed_makes_the_gold_consistent_and_can_be_undone(corpus, lead, bulk, run_jobs):
