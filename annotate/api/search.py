@@ -24,6 +24,7 @@ from annotate.services import bulk
 from annotate.services.relabelling import relabelled
 from eventx.items import ItemFields
 from eventx.quoting import Quote
+from eventx.schema import Schema
 
 HITS_IN_A_ROW = 5
 DOCUMENTS_PREVIEWED = 10
@@ -133,16 +134,17 @@ class BulkPreviewView(ManagerView):
         if wanted.action == "relabel":
             uses = wanted.search.postings(project).filter(document__in=ids).aggregate(all=Sum("amount", default=0))
             documents = in_order(project, list(ids[:DOCUMENTS_PREVIEWED]), "gold")
+            schema = project.schema()
             preview |= {
                 "items": uses["all"],
-                "examples": [own for each in documents for own in _previewed(each, wanted)],
+                "examples": [own for each in documents for own in _previewed(each, wanted, schema)],
             }
         return Response(BulkPreviewSerializer(preview).data)
 
 
-def _previewed(document: Document, wanted: BulkAction) -> list[dict[str, object]]:
+def _previewed(document: Document, wanted: BulkAction, schema: Schema) -> list[dict[str, object]]:
     items, search = _gold_items(document), wanted.search
-    able = relabelled(items, search.items(document.text, items), wanted.new_label, document.project.schema())
+    able = relabelled(items, search.items(document.text, items), wanted.new_label, schema)
     ids = {item["id"] for item in able}
     return [
         {
