@@ -14,6 +14,7 @@ from annotate.jobs.attempt import Attempt
 from annotate.jobs.inserting import insert_rows
 from annotate.models import Batch, Claim, Document, Hold, Stage, Work
 from annotate.models.fields import EncodedJson
+from annotate.services import claims
 from annotate.services.claims import UNTIL_DONE
 from annotate.services.files import drafter
 from eventx.formats.record import Record
@@ -177,7 +178,7 @@ class BatchWriter:
     def _make_gold(self, documents: QuerySet[Document]) -> None:
         own_work = Work.objects.filter(document=OuterRef("id"), batch=self.batch).values("id")
         stage = Case(When(stage=Stage.ARCHIVED, then="stage"), default=Value(Stage.GOLD))
-        Claim.objects.filter(document__in=documents).update(hold=Hold.LOOKING, ends_at=timezone.now())
+        claims.lapse(Claim.objects.filter(document__in=documents))
         unset = dict.fromkeys(("is_indexed", "is_part_done", "is_disputed"), False)
         documents.update(gold=Subquery(own_work), stage=stage, was_gold=True, free_at=None, **unset)
 

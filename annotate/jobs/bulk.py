@@ -110,7 +110,7 @@ def _assign(document: Document, in_turn: list[User], wanted: BulkAction) -> bool
 
 def _unassign(document: Document, people: list[User]) -> bool:
     live = document.claims.filter(ends_at__gt=timezone.now())
-    freed = (live.filter(user__in=people) if people else live).update(hold=Hold.LOOKING, ends_at=timezone.now())
+    freed = claims.lapse(live.filter(user__in=people) if people else live)
     gold.settle(document)
     return bool(freed)
 
@@ -120,7 +120,7 @@ def _shelve(document: Document, *, is_archived: bool) -> bool:
     document.stage = Stage.ARCHIVED if is_archived else Stage.GOLD if document.gold_id else Stage.UNFINISHED
     document.is_indexed, document.free_at = False, None
     document.save(update_fields=["stage", "is_indexed", "free_at"])
-    document.claims.update(hold=Hold.LOOKING, ends_at=timezone.now())
+    claims.lapse(document.claims.all())
     if document.stage == Stage.UNFINISHED:
         gold.settle(document)
     return True

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, User, Work
@@ -30,6 +30,11 @@ def assign(document: Document, user: User, lasts: timedelta | None = None, **fie
     stopped = document.works.filter(Q(is_set_aside=True) | Q(kind=Work.Kind.TEST), annotator=user)
     stopped.update(kind=Work.Kind.OWN, is_set_aside=False, finished_at=None, reviewer=None)
     hold(document, user, Hold.ASSIGNED, lasts=lasts, is_test=False, **fields)
+
+
+def lapse(claims: QuerySet[Claim]) -> int:
+    """They stay, but hold no place. Returns how many there were."""
+    return claims.update(hold=Hold.LOOKING, ends_at=timezone.now())
 
 
 def count_places(document: Document) -> None:

@@ -1,12 +1,11 @@
 """Commenting on a document, and skipping one."""
 
 from django.db import transaction
-from django.utils import timezone
 
 from annotate import selectors, visibility
 from annotate.errors import ForbiddenError
-from annotate.models import Comment, Document, Hold, Role, Stage, User
-from annotate.services import gold
+from annotate.models import Comment, Document, Role, Stage, User
+from annotate.services import claims, gold
 from annotate.services.indexing import start_indexing
 from annotate.services.work import lock
 from eventx.messages import EventXError, Message
@@ -23,7 +22,7 @@ def add_comment(
         raise EventXError(Message("The comment is on no stretch of this text.", "批注的范围不在正文之内。"))
     if is_skip:
         # The claim stays, lapsed, so that they can open the document to take the skip back.
-        document.claims.filter(user=user).update(hold=Hold.LOOKING, ends_at=timezone.now())
+        claims.lapse(document.claims.filter(user=user))
         gold.settle(document)
         start_indexing(project=document.project)
     return document.comments.create(

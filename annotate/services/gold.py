@@ -93,4 +93,4 @@ def _verdict_on(document: Document, works: Sequence[Work]) -> Work:
 def _end_claims(document: Document) -> None:
     document.claims.filter(Q(hold=Hold.REVIEWING) | Q(is_test=True, touched_at=None)).delete()
     if document.stage != Stage.UNFINISHED:
-        document.claims.filter(is_test=False).update(hold=Hold.LOOKING, ends_at=timezone.now())
+        claims.lapse(document.claims.filter(is_test=False))
