@@ -59,7 +59,7 @@ class _Slot:
 
 def merge(text: str, annotations: Mapping[str, Sequence[Item]], schema: Schema) -> Merge:
     """`annotations` are by the person's name."""
-    undirected = {own.id for own in schema.relation_types if not own.directed}
+    undirected = schema.undirected_relations
     spans, links, taken = list[_Slot](), list[_Slot](), set[str]()
     for person, items in annotations.items():
         own_spans = [item for item in items if not item.is_link]

@@ -28,7 +28,7 @@ def count_edits(gold: Sequence[Item], suggested: Sequence[Item], schema: Schema)
         span, right = found[found_id], wanted[gold_id]
         edits[Edit("resize", right.kind, right.type)] += (span.start != right.start) + (span.end != right.end)
         edits[Edit("relabel", right.kind, right.type)] += span.type != right.type
-    undirected = {relation.id for relation in schema.relation_types if not relation.directed}
+    undirected = schema.undirected_relations
     right_links, links = _links(gold, {id: id for id in wanted}, undirected), _links(suggested, becomes, undirected)
     for ends in right_links.keys() | links.keys():
         missing, wrong = sorted(right_links[ends] - links[ends]), sorted(links[ends] - right_links[ends])

@@ -97,6 +97,10 @@ class Schema(SchemaPart):
         """Those that it has labels for, and so those that a person can be asked to label."""
         return [layer for kind, layer in LAYER_OF.items() if self.labels(kind)]
 
+    @property
+    def undirected_relations(self) -> set[str]:
+        return {own.id for own in self.relation_types if not own.directed}
+
     def labels(self, kind: Kind) -> Sequence[LabelType]:
         by_kind: dict[Kind, Sequence[LabelType]] = {
             "mention": self.mention_types,

@@ -22,7 +22,7 @@ def _overlap(first: Item, second: Item) -> bool:
 class Robot:
     def __init__(self, hands: Hands, gold: list[Item], schema: Schema) -> None:
         self._hands, self._gold, self._schema = hands, gold, schema
-        self._undirected = {relation.id for relation in schema.relation_types if not relation.directed}
+        self._undirected = schema.undirected_relations
 
     def correct(self) -> Counter[str]:
         """Returns what its actions were for."""

@@ -62,7 +62,7 @@ def causal_and_temporal(document: Document) -> Document:
 def _facts(document: Document) -> Iterator[tuple[Item, object]]:
     items = flatten(document)
     places: dict[str | None, tuple[int, int]] = {own.id: (own.start or 0, own.end or 0) for own in items}
-    undirected = {relation.id for relation in SCHEMA.relation_types if not relation.directed}
+    undirected = SCHEMA.undirected_relations
     for item in items:
         ends = [places[item.source], places[item.target]] if item.is_link else [places[item.id]]
         yield item, (item.kind, item.type, *(sorted(ends) if item.type in undirected else ends))

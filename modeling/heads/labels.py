@@ -53,7 +53,7 @@ class LabelSpace(BaseModel):
         return self.allowed_links("argument")[: len(has_records)] & has_records[:, None, None]
 
     def undirected(self, kind: Kind) -> Tensor:
-        symmetric = {r.id for r in self.label_schema.relation_types if not r.directed and kind == "relation"}
+        symmetric = self.label_schema.undirected_relations if kind == "relation" else set()
         return torch.tensor([name in symmetric for name in self.names(kind)])
 
     def _allows(self, kind: Kind, source: tuple[Kind, str], target: tuple[Kind, str], label: str) -> bool:

@@ -53,7 +53,7 @@ def _claims(text: str, items: list[Item], partners: Mapping[str, str], schema: S
     spans |= {id: ("record", partners.get(id)) for id in records}
     if records:
         spans |= {item.id: text[item.start : item.end] for item in items if item.kind == "mention"}
-    undirected = {own.id for own in schema.relation_types if not own.directed}
+    undirected = schema.undirected_relations
 
     def ends(item: Item) -> Hashable:
         both = spans.get(item.source), spans.get(item.target)

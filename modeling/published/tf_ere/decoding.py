@@ -55,7 +55,7 @@ class LikelyCells:
         at = {places[event.id]: event for event in reversed(events) if event.id in places}
         ends = {HEAD: {first for first, _ in at}, TAIL: {end - 1 for _, end in at}}
         longest, schema = max((end - first for first, end in at), default=1), labels.label_schema
-        undirected = {own.id for own in schema.relation_types if not own.directed}
+        undirected = schema.undirected_relations
         for number, relation in enumerate(relations):
             heads, tails = (
                 {cell: chance for cell, chance in self.marks[number, mark].items() if ends[mark].issuperset(cell)}

@@ -47,7 +47,7 @@ class Marks(NamedTuple):
         cls, items: Sequence[Item], layout: Layout, event_types: list[str], relations: list[str], schema: Schema
     ) -> Self:
         places = place_triggers(items, layout)
-        undirected = {own.id for own in schema.relation_types if not own.directed}
+        undirected = schema.undirected_relations
         labels: dict[tuple[int, int, int], int] = defaultdict(int)
         pairs: dict[str, set[Pair]] = defaultdict(set)
         for item in items:
