@@ -37,3 +37,14 @@ export function QuoteLink({
     </Link>
   );
 }
+
+export function quoteOf(characters: string[], start: number, end: number, margin: number) {
+  const slice = (from: number, to: number) => characters.slice(Math.max(from, 0), to).join("");
+  return {
+    start,
+    end,
+    before: slice(start - margin, start),
+    words: slice(start, end),
+    after: slice(end, end + margin),
+  };
+}

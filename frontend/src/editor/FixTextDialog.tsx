@@ -5,7 +5,7 @@ import { answer, api, inDocument } from "../api/client";
 import { Dialog } from "../components/Dialog";
 import { Form } from "../components/Form";
 import { Problem } from "../components/Problem";
-import { Quotes } from "../components/Quotes";
+import { quoteOf, Quotes } from "../components/Quotes";
 import { formatTime, t } from "../i18n";
 import { codePoints } from "./model/offsets";
 import type { Opened } from "./saving/open";
@@ -16,20 +16,10 @@ const PLACES_SHOWN = 30;
 const CONTEXT = 12;
 
 function placesOf(words: string[], characters: string[]) {
-  const slice = (start: number, end: number) => characters.slice(Math.max(start, 0), end).join("");
   const starts = characters.flatMap((_, at) =>
     words.length && words.every((own, step) => characters[at + step] === own) ? [at] : [],
   );
-  return starts.slice(0, PLACES_SHOWN).map((start) => {
-    const end = start + words.length;
-    return {
-      start,
-      end,
-      before: slice(start - CONTEXT, start),
-      words: words.join(""),
-      after: slice(end, end + CONTEXT),
-    };
-  });
+  return starts.slice(0, PLACES_SHOWN).map((start) => quoteOf(characters, start, start + words.length, CONTEXT));
 }
 
 export function FixTextDialog({

@@ -1,5 +1,5 @@
 import type { Item, Schema } from "../../api/types";
-import { Quotes } from "../../components/Quotes";
+import { quoteOf, Quotes } from "../../components/Quotes";
 import { labelName } from "../../pages/labels";
 import { t } from "../../i18n";
 import { isLink, isSpan } from "../model/annotation";
@@ -18,7 +18,6 @@ interface ItemProps {
 export function ItemInContext({ item, find, schema, characters }: ItemProps) {
   const spans = isLink(item) ? [item.source, item.target].flatMap((id) => (id && find(id)) || []) : [item];
   const margin = isLink(item) ? 0 : CONTEXT;
-  const slice = (start: number, end: number) => characters.slice(Math.max(start, 0), end).join("");
   const quotes = spans.map((span) => {
     if (!isSpan(span))
       return {
@@ -28,14 +27,7 @@ export function ItemInContext({ item, find, schema, characters }: ItemProps) {
         words: `${labelName(schema, span.kind, span.type)} ${t.editor.noTrigger}`,
         after: "",
       };
-    const { start, end } = span;
-    return {
-      start,
-      end,
-      before: slice(start - margin, start),
-      words: slice(start, end),
-      after: slice(end, end + margin),
-    };
+    return quoteOf(characters, span.start, span.end, margin);
   });
   const more = [
     item.details?.value,
