@@ -12,9 +12,11 @@ from modeling.published.hre.reading import Filled, Found
 def record_items(records: Sequence[Found], schema: Schema) -> list[Item]:
     """Of several records on one trigger, or with the same words, the likeliest stays."""
     items: dict[str, Item] = {}
-    likeliest = {_event(record).id: record for record in sorted(records, key=_chance)}
-    for record in (own for own in records if likeliest[_event(own).id] is own):
-        event = _event(record)
+    events = [(record, _event(record)) for record in records]
+    likeliest = {event.id: record for record, event in sorted(events, key=lambda own: _chance(own[0]))}
+    for record, event in events:
+        if likeliest[event.id] is not record:
+            continue
         if event is not record.cells[0].given:
             items[event.id] = event
         for filled in record.cells:
