@@ -8,18 +8,22 @@ from django.conf import settings
 from kombu import Queue
 from kombu.transport import sqlalchemy
 
+from annotate.jobs.routing import GPU_QUEUE
 from annotate.models import Job
 
 # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
 sqlalchemy.Transport.polling_interval = 0.2
+
+REDIS_PATIENCE = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 
 app = Celery("eventx", fixups=[])
 app.conf.update(
     broker_url=settings.BROKER_URL,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"max_retries": 0},  # a request must not wait for a broker that is down
-    task_queues=[Queue(name, routing_key=name) for name in Job.Queue.values],
+    # A request must not wait for a broker that is down.
+    broker_transport_options={"max_retries": 0} | ({} if settings.EMBEDDED_BROKER_FILE else REDIS_PATIENCE),
+    task_queues=[Queue(name, routing_key=name) for name in (*Job.Queue.values, GPU_QUEUE)],
     task_default_queue=Job.Queue.FILES.value,
     task_ignore_result=True,
     worker_prefetch_multiplier=1,

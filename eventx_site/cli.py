@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from eventx.messages import EventXError
-from eventx_site.commands import files, models, projects, site
+from eventx_site.commands import backups, files, models, projects, site
 
 YOUNG_OBJECTS = 50_000
 
@@ -27,8 +27,11 @@ def _django_command(name: str) -> click.Command | None:
     import django
     from django.core.management import execute_from_command_line, get_commands
 
+    from eventx_site.network import serve_on_loopback
     from eventx_site.startup import use_settings
 
+    if name == "runserver":
+        serve_on_loopback()
     use_settings()
     django.setup()
     if name not in get_commands():
@@ -50,6 +53,8 @@ def _django_command(name: str) -> click.Command | None:
         projects.import_,
         projects.export,
         projects.schema,
+        backups.backup,
+        backups.restore,
         files.convert,
         models.train,
         models.predict,

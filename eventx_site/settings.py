@@ -1,6 +1,7 @@
 """Settings come from the environment. With none set, everything lives in one folder."""
 
 import os
+from datetime import timedelta
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -8,16 +9,26 @@ from urllib.parse import quote, urlsplit
 
 import dj_database_url
 
-from eventx.home import home
+from annotate.tracing import name_subject
+from eventx.environment import home, number_in
 from eventx.messages import EventXError, Message
+from eventx_site.network import Network
 from eventx_site.secret_key import secret_key
 
 HOME = home()
 HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 SECRET_KEY = secret_key(HOME)
 
-CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in os.environ.get("EVENTX_HOSTS", "").replace(",", " ").split()]
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *(urlsplit(origin).hostname for origin in CSRF_TRUSTED_ORIGINS)]
+NETWORK = Network.of_environment()
+ALLOWED_HOSTS = NETWORK.allowed_hosts
+if NETWORK.is_behind_proxy:
+    CSRF_TRUSTED_ORIGINS = [f"https://{host}" for host in NETWORK.hosts]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+else:
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # over plain HTTP, browsers only complain of it
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -28,6 +39,9 @@ INSTALLED_APPS = [
     "annotate",
 ]
 MIDDLEWARE = [
+    "eventx_site.monitoring.health.answer_probes",
+    "eventx_site.monitoring.requests.observe",
+    "eventx_site.guards.guard",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -54,10 +68,26 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    # Without these, a database whose machine has vanished holds every request for a quarter of an hour.
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5, "tcp_user_timeout": 30_000} | DATABASES["default"].get(
+        "OPTIONS", {}
+    )
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_BROKER_FILE = None if os.environ.get("CELERY_BROKER_URL") else HOME / "broker.sqlite3"
 BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER_FILE}"
+
+SILENCE_MEANS_DEATH = timedelta(seconds=number_in("EVENTX_WORKER_TIMEOUT", 60))
+
+# It holds the counts of tries at signing in, which the site's processes share.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": HOME / "throttle",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 
 AUTH_USER_MODEL = "annotate.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -73,8 +103,14 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 TIME_ZONE = "UTC"
 
-MEDIA_ROOT = HOME / "files"
-MODEL_BYTES_PER_PROJECT = float(os.environ.get("EVENTX_MODELS_MB", 500)) * 1024**2
+STORAGE = os.environ.get("EVENTX_STORAGE") or str(HOME / "files")
+if (_bucket := urlsplit(STORAGE)).scheme == "s3":
+    _place = {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/"), "max_memory_size": 8 * 1024**2}
+    STORAGES = {"default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _place}}
+else:
+    STORAGES = {"default": {"BACKEND": "eventx_site.storage.SyncedStorage"}}
+    MEDIA_ROOT = Path(STORAGE).expanduser().resolve()
+MODEL_BYTES_PER_PROJECT = number_in("EVENTX_MODELS_MB", 500) * 1024**2
 STATIC_URL = "/static/"
 STATIC_ROOT = Path(str(files("annotate"))) / "static"
 WHITENOISE_IMMUTABLE_FILE_TEST = r"/static/assets/"
@@ -89,6 +125,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["annotate.api.parsing.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "NUM_PROXIES": int(NETWORK.is_behind_proxy),
     "EXCEPTION_HANDLER": "annotate.api.problems.handle",
 }
 SPECTACULAR_SETTINGS = {
@@ -101,11 +138,15 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
+LOG_LEVEL = os.environ.get("EVENTX_LOG_LEVEL", "").upper() or "WARNING"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(subject)s] %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": [name_subject]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        **{name: {"level": "ERROR"} for name in ("django.request", "waitress.queue")},
+        **{name: {"level": LOG_LEVEL} for name in ("annotate", "eventx_site")},
+    },
 }

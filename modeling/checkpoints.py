@@ -13,7 +13,7 @@ import torch
 from pydantic import BaseModel
 from torch import nn
 
-from eventx.home import home
+from eventx.environment import home
 
 SECONDS_BETWEEN_SAVES = 30
 SECONDS_KEPT = 7 * 24 * 3600

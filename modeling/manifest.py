@@ -1,21 +1,35 @@
 """A saved model is a folder of two files: this manifest as JSON, and its weights as safetensors."""
 
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from eventx.messages import EventXError, Message
+from eventx.versions import require_known_format
 
 MANIFEST_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"
+MODEL_FILES = (MANIFEST_FILE, WEIGHTS_FILE)
+FORMAT = 1
 
 
 class Manifest(BaseModel):
     """Each model adds what it needs to be built again."""
 
-    format: Literal[1] = 1
+    format: int = FORMAT
     model: str
+    weights_sha256: str = ""
+
+
+class DamagedModelError(EventXError):
+    def __init__(self, file: Path) -> None:
+        super().__init__(
+            Message(
+                f"{file.parent} holds no model that can be loaded: {file.name} is missing or damaged.",
+                f"{file.parent} 中没有可加载的模型：{file.name} 缺失或已损坏。",
+            )
+        )
 
 
 Kind = TypeVar("Kind", bound=Manifest)
@@ -25,17 +39,10 @@ def read_manifest_as(kind: type[Kind], folder: Path) -> Kind:
     try:
         return kind.model_validate_json((folder / MANIFEST_FILE).read_bytes())
     except (OSError, ValidationError) as error:
-        raise unreadable(folder / MANIFEST_FILE) from error
+        raise DamagedModelError(folder / MANIFEST_FILE) from error
 
 
 def read_manifest(folder: Path) -> Manifest:
-    return read_manifest_as(Manifest, folder)
-
-
-def unreadable(file: Path) -> EventXError:
-    return EventXError(
-        Message(
-            f"{file.parent} holds no model that this version can load: {file.name} is missing or damaged.",
-            f"{file.parent} 中没有本版本可加载的模型：{file.name} 缺失或已损坏。",
-        )
-    )
+    manifest = read_manifest_as(Manifest, folder)
+    require_known_format(Message("This model", "此模型"), manifest.format, FORMAT)
+    return manifest

@@ -50,7 +50,8 @@ class Site:
             stdout=subprocess.PIPE,
             text=True,
         )
-        self.url, self.port = re.search(r"(http://127.0.0.1:(\d+))/", self.process.stdout.readline()).groups()
+        self.printed = self.process.stdout.readline().split()[-1]
+        self.url, self.port, self.secret = re.match(r"(http://127.0.0.1:(\d+))/#?(.*)", self.printed).groups()
         return self
 
     def stop(self):
@@ -83,8 +84,11 @@ class Api:
         )
 
     def sign_in(self, username="admin"):
-        path = "first-admin" if self.get("session")["needs_first_admin"] else "session"
-        self.post(path, {"username": username, "password": PASSWORD})
+        credentials = {"username": username, "password": PASSWORD}
+        if self.get("session")["needs_first_admin"]:
+            self.post("first-admin", credentials | {"secret": self.site.secret})
+        else:
+            self.post("session", credentials)
         return self
 
     def new_project(self, jsonl, preset="cec", retraining="off", strategy="gain", **options):

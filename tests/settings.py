@@ -8,6 +8,10 @@ import tempfile
 os.environ["EVENTX_HOME"] = tempfile.mkdtemp(prefix="eventx-tests-")
 atexit.register(shutil.rmtree, os.environ["EVENTX_HOME"], ignore_errors=True)
 
+from eventx_site.network import serve_on_loopback  # noqa: E402
+
+serve_on_loopback()
+
 from eventx_site.settings import *  # noqa: E402, F403
 from eventx_site.settings import DATABASES, HOME  # noqa: E402
 

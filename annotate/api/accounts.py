@@ -11,6 +11,7 @@ from annotate.api.access import SignedInView, require_admin
 from annotate.api.authentication import SessionAuthentication
 from annotate.api.parsing import Shape
 from annotate.api.session import SecretSerializer, UserSerializer
+from annotate.api.throttling import OwnAccountThrottle
 from annotate.models import User
 from annotate.services import accounts
 
@@ -34,6 +35,8 @@ class AccountView(SignedInView):
 
 
 class PasswordView(AccountView):
+    throttle_classes = (OwnAccountThrottle,)
+
     @extend_schema(request=NewPasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Signs the person out everywhere else."""

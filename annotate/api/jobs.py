@@ -1,8 +1,8 @@
 """Watching jobs, and fetching what they made."""
 
+from functools import cached_property
 from pathlib import PurePosixPath
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -16,7 +16,8 @@ from annotate.api.parsing import Shape, TranslatedSerializer, field_for
 from annotate.import_options import ImportOptions
 from annotate.jobs import queueing
 from annotate.jobs.parts import with_parts
-from annotate.models import Job
+from annotate.jobs.stored_files import open_stored
+from annotate.models import Job, Worker
 from eventx.document import Document
 from eventx.formats.preview import Preview
 
@@ -35,6 +36,7 @@ class JobSerializer(Shape):
     total = serializers.IntegerField(help_text="0 if unknown.")
     seconds_left = serializers.IntegerField(allow_null=True, help_text="In this stage.")
     is_automatic = serializers.SerializerMethodField()
+    has_no_worker = serializers.SerializerMethodField(help_text="It waits, and no worker takes jobs of its queue.")
     summary = TranslatedSerializer(allow_null=True)
     report_lines = serializers.IntegerField()
     upload = serializers.IntegerField(
@@ -45,6 +47,13 @@ class JobSerializer(Shape):
 
     def get_is_automatic(self, job: Job) -> bool:
         return not job.created_by_id
+
+    def get_has_no_worker(self, job: Job) -> bool:
+        return job.state == Job.State.QUEUED and job.queue not in self._attended_queues
+
+    @cached_property
+    def _attended_queues(self) -> set[str]:
+        return set(Worker.alive().values_list("queue", flat=True))
 
     def get_subject(self, job: Job) -> list[str]:
         named = [job.parameters[key] for key in ("name", "format", "model") if key in job.parameters]
@@ -113,4 +122,4 @@ class JobOutputView(ManagerView):
         job = get_object_or_404(self.project.jobs.exclude(output=""), id=job_id)
         name = as_file_name(self.project.name) + PurePosixPath(job.output).suffix
         self.record(f"Downloaded the export {name}", f"下载了导出文件 {name}")
-        return FileResponse(default_storage.open(job.output), as_attachment=True, filename=name)
+        return FileResponse(open_stored(job.output), as_attachment=True, filename=name)

@@ -128,7 +128,9 @@ class LearningView(ManagerView):
             "layers": dict(project.servings.values_list("layer", "model__number")),
             "gold": gold,
             "trainable": [_trainable(name, layers, project, self.user) for name in MODELS],
-            "stored": stored.order_by("-number").only("project", "number", "name", "layers", "settings"),
+            "stored": stored.filter(is_damaged=False)
+            .order_by("-number")
+            .only("project", "number", "name", "layers", "settings"),
             "stored_bytes": stored.aggregate(all=Sum("size", default=0))["all"],
             "budget_bytes": settings.MODEL_BYTES_PER_PROJECT,
         }

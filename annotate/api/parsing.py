@@ -17,9 +17,6 @@ from eventx.messages import EventXError, Message
 from eventx.schema import Schema
 from eventx.suggestions import RunnersUp
 
-MAX_JSON_BYTES = 20 * 1024**2
-
-
 # It takes pydantic models too, although its annotations do not say so.
 _described_by = cast(Callable[[type[BaseModel]], Callable[[type], type]], extend_schema_field)
 
@@ -32,11 +29,8 @@ class JsonParser(parsers.BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        body = stream.read(MAX_JSON_BYTES + 1)
-        if len(body) > MAX_JSON_BYTES:
-            raise EventXError(Message("The request is over the limit of 20 MB.", "请求超过 20 MB 的上限。"))
         try:
-            data = from_json(body, allow_inf_nan=False)
+            data = from_json(stream.read(), allow_inf_nan=False)
         except ValueError as error:
             raise EventXError(
                 Message(f"The request is not JSON: {error}.", f"请求不是有效的 JSON：{error}。")

@@ -1,5 +1,6 @@
 """Every refusal is `{"detail": "..."}`, in the language that the request asks for."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +12,10 @@ from rest_framework import exceptions, status
 from rest_framework.response import Response
 
 from annotate.errors import ConflictError, ForbiddenError
+from annotate.outages import outage
 from eventx.messages import EventXError, Message
+
+logger = logging.getLogger(__name__)
 
 STATUS_OF = {ConflictError: status.HTTP_409_CONFLICT, ForbiddenError: status.HTTP_403_FORBIDDEN}
 
@@ -37,6 +41,14 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
             return _refusal(f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
         case exceptions.ValidationError():
             return _refusal(" ".join(_sentences(error.detail)))
+        case exceptions.Throttled():
+            wait = error.wait  # type: ignore[attr-defined]
+            minutes = -(-wait // 60)
+            later = Message(f"Too many tries. Try again in {minutes} min.", f"尝试次数过多，请 {minutes} 分钟后再试。")
+            return Response({"detail": localise(later)}, error.status_code, headers={"Retry-After": str(wait)})
+    if cause := outage(error):
+        logger.error("%s (%s)", cause, error)
+        return _refusal(localise(cause), status.HTTP_503_SERVICE_UNAVAILABLE)
     from rest_framework.views import exception_handler  # it imports the authentication, which imports this
 
     return exception_handler(error, context)

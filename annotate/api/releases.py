@@ -1,6 +1,5 @@
 """Making and exporting releases."""
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
@@ -12,6 +11,7 @@ from rest_framework.response import Response
 from annotate.api.access import ManagerView
 from annotate.api.jobs import JobSerializer, accepted, as_file_name
 from annotate.api.parsing import Shape, field_for
+from annotate.jobs.stored_files import open_stored
 from annotate.models.projects import MAX_NAME_LENGTH
 from annotate.services import audit, releases
 from eventx.formats.contexts import WriteOptions
@@ -79,4 +79,4 @@ class ReleaseFileView(ManagerView):
         packed = get_object_or_404(get_object_or_404(self.project.releases, id=release_id).files, id=file_id)
         audit.record(self.project, self.user, releases.describe_download(packed.release, packed.format))
         name = as_file_name(f"{self.project.name} {packed.release.name} {packed.format}")
-        return FileResponse(default_storage.open(packed.file), as_attachment=True, filename=f"{name}.zip")
+        return FileResponse(open_stored(packed.file), as_attachment=True, filename=f"{name}.zip")

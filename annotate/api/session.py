@@ -8,9 +8,11 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.throttling import BaseThrottle
 
 from annotate.api.authentication import SessionAuthentication
 from annotate.api.parsing import Shape
+from annotate.api.throttling import AccountThrottle, AddressThrottle
 from annotate.models import Role
 from annotate.services import accounts, people
 from eventx.messages import EventXError, Message
@@ -37,6 +39,10 @@ class SecretSerializer(Shape):
     secret = serializers.CharField(max_length=200, help_text="What follows the # of the link.")
 
 
+class FirstAdminSerializer(CredentialsSerializer, SecretSerializer):
+    pass
+
+
 class InvitedSerializer(Shape):
     project = serializers.CharField(source="project.name")
     role = serializers.ChoiceField(Role.values)
@@ -59,6 +65,7 @@ class ResettingSerializer(SecretSerializer):
 class OpenView(views.APIView):
     authentication_classes = (SessionAuthentication,)
     permission_classes = ()
+    throttle_classes: tuple[type[BaseThrottle], ...] = (AddressThrottle,)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -73,6 +80,8 @@ class OpenView(views.APIView):
 
 
 class SessionView(OpenView):
+    throttle_classes = (AddressThrottle, AccountThrottle)
+
     @extend_schema(responses=SessionSerializer)
     def get(self, request: Request) -> Response:
         """Who is signed in. Also sets the cookie whose value writes must send as X-CSRFToken."""
@@ -83,6 +92,7 @@ class SessionView(OpenView):
         credentials = CredentialsSerializer.parse(request)
         if not (user := auth.authenticate(request._request, **credentials)):
             raise EventXError(Message("The user name or the password is wrong.", "用户名或密码不正确。"))
+        AccountThrottle.forget(request, self)
         auth.login(request._request, user)
         return self.describe(request)
 
@@ -93,10 +103,10 @@ class SessionView(OpenView):
 
 
 class FirstAdminView(OpenView):
-    @extend_schema(request=CredentialsSerializer, responses=SessionSerializer)
+    @extend_schema(request=FirstAdminSerializer, responses=SessionSerializer)
     def post(self, request: Request) -> Response:
-        """Works only while the site has no account."""
-        auth.login(request._request, accounts.create_first_admin(**CredentialsSerializer.parse(request)))
+        """Works only while the site has no account, and with the secret that it printed when it started."""
+        auth.login(request._request, accounts.create_first_admin(**FirstAdminSerializer.parse(request)))
         return self.describe(request)
 
 

@@ -1,8 +1,6 @@
 """One worker's try at a job. Each write checks that the job is still this attempt's, so a second copy is harmless."""
 
 import logging
-import os
-import socket
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -12,27 +10,23 @@ from typing import Self
 
 from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.db.models import F, QuerySet, Value
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from annotate.jobs.journal import Journal
-from annotate.jobs.queueing import is_kept_waiting, release
+from annotate.jobs.queueing import HEARTBEAT_SECONDS, is_kept_waiting, release
+from annotate.jobs.routing import worker_name
 from annotate.models import Job
 from eventx.messages import Message, Progress, no_progress
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 5
 PROGRESS_SECONDS = 0.4
 LOOK_ROUND_SECONDS = 2
 
 
 class SupersededError(Exception):
     """The job was cancelled, has stepped aside, or another worker has taken it up."""
-
-
-def worker_name(process_id: int) -> str:
-    return f"{socket.gethostname()}:{process_id}"
 
 
 class Attempt:
@@ -51,8 +45,8 @@ class Attempt:
                     state=Job.State.RUNNING,
                     attempts=F("attempts") + 1,
                     started_at=Coalesce("started_at", Value(timezone.now())),
-                    worker=worker_name(os.getpid()),
-                    heartbeat_at=timezone.now(),
+                    worker=worker_name(),
+                    heartbeat_at=Now(),
                 )
                 return cls(Job.objects.get(id=job_id), watcher) if claimed else None
         except IntegrityError:
@@ -76,7 +70,7 @@ class Attempt:
         if self.job.is_background and now - self._looked_round_at > LOOK_ROUND_SECONDS:
             self._looked_round_at = now
             if is_kept_waiting(self.job.queue):
-                release(self._own(), blameless=True)
+                self.hand_back()
                 raise SupersededError
 
     @contextmanager
@@ -101,6 +95,10 @@ class Attempt:
             **self._journal.closed(summary),
         )
 
+    def hand_back(self, trouble: Message | None = None) -> None:
+        """For any worker to take up. `trouble` counts against the job, and is why it fails if it comes too often."""
+        release(self._own(), blameless=not trouble, summary=trouble and asdict(trouble))
+
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
         stopped = threading.Event()
@@ -108,9 +106,9 @@ class Attempt:
         def beat() -> None:
             while not stopped.wait(HEARTBEAT_SECONDS):
                 try:
-                    self._own().update(heartbeat_at=timezone.now())
-                except DatabaseError:
-                    logger.exception("Job %s missed a heartbeat", self.job.id)
+                    self._own().update(heartbeat_at=Now())
+                except DatabaseError as error:
+                    logger.warning("Job %s missed a heartbeat: %s", self.job.id, error)
                 connection.close()
 
         thread = threading.Thread(target=beat, daemon=True)
@@ -125,5 +123,5 @@ class Attempt:
         return Job.objects.filter(id=self.job.id, state=Job.State.RUNNING, attempts=self.job.attempts)
 
     def _update(self, **fields: object) -> None:
-        if not self._own().update(heartbeat_at=timezone.now(), **fields):
+        if not self._own().update(heartbeat_at=Now(), **fields):
             raise SupersededError

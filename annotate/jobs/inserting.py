@@ -11,7 +11,7 @@ def insert_rows(model: type[models.Model], rows: Sequence[Mapping[str, Any]]) ->
     if not rows:
         return
     own = connections[DEFAULT_DB_ALIAS]
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    fields = [field for field in model._meta.concrete_fields if field.attname in rows[0] or not field.primary_key]
     given = [field for field in fields if field.attname in rows[0]]
     others = [field for field in fields if field not in given]
     defaults = [field.get_db_prep_save(field.get_default(), own) for field in others]

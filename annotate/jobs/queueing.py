@@ -6,17 +6,20 @@ from functools import partial
 from typing import Any
 
 from celery import current_app
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
-from annotate.models import Job, Project, User
+from annotate.jobs.routing import broker_queue, for_this_worker
+from annotate.models import Job, Project, User, Worker
 
 logger = logging.getLogger(__name__)
 
 TASK_NAME = "eventx.run_job"
-SILENCE_MEANS_DEATH = timedelta(seconds=60)
-RESEND_AFTER = timedelta(seconds=30)
+HEARTBEAT_SECONDS = settings.SILENCE_MEANS_DEATH.total_seconds() / 12
+RESEND_AFTER = settings.SILENCE_MEANS_DEATH / 2
 IDLE_WORKER_TAKES = timedelta(seconds=2)
 ACTIVE = (Job.State.QUEUED, Job.State.RUNNING)
 
@@ -38,15 +41,16 @@ def enqueue(
     if waiting and unstarted.filter(id=waiting.id).update(created_by=by or waiting.created_by_id):
         return waiting
     job = project.jobs.create(kind=kind, queue=queue, parameters=parameters, created_by=by, **fields)
+    logger.info("Queued job %s (%s)", job.id, kind)
     transaction.on_commit(partial(send, job))
     return job
 
 
 def send(job: Job) -> None:
     try:
-        current_app.send_task(TASK_NAME, [job.id], queue=job.queue, retry=False)
-    except Exception:  # whatever is wrong with the broker, the job is stored and `revive` sends it again
-        logger.exception("Job %s could not be sent to a worker yet", job.id)
+        current_app.send_task(TASK_NAME, [job.id], queue=broker_queue(job), retry=False)
+    except Exception as error:  # whatever is wrong with the broker, the job is stored and `revive` sends it again
+        logger.warning("Job %s could not be sent to a worker yet: %s", job.id, error)
 
 
 def cancel(job: Job) -> None:
@@ -57,33 +61,31 @@ def cancel(job: Job) -> None:
 
 def is_kept_waiting(queue: str, patience: timedelta = IDLE_WORKER_TAKES) -> bool:
     """Whether a job of the foreground waits, which no idle worker has taken."""
-    waiting = Job.objects.filter(queue=queue, state=Job.State.QUEUED, is_background=False)
+    waiting = for_this_worker(Job.objects.filter(queue=queue, state=Job.State.QUEUED, is_background=False))
     its_like = Job.objects.filter(project=OuterRef("project"), kind=OuterRef("kind"), queue=queue, is_background=False)
     could_start = waiting.exclude(Exists(its_like.filter(state=Job.State.RUNNING)))
     return could_start.filter(created_at__lte=timezone.now() - patience).exists()
 
 
-def release(jobs: QuerySet[Job], *, blameless: bool) -> None:
+def release(jobs: QuerySet[Job], *, blameless: bool, **fields: object) -> None:
     """Queue again the jobs of a worker that is gone. `blameless` says that it was stopped on purpose."""
-    running = jobs.filter(state=Job.State.RUNNING)
-    overdue = timezone.now() - RESEND_AFTER
-    running.update(state=Job.State.QUEUED, heartbeat_at=overdue, deaths=F("deaths") + (0 if blameless else 1))
+    running, deaths = jobs.filter(state=Job.State.RUNNING), F("deaths") + (0 if blameless else 1)
+    running.update(state=Job.State.QUEUED, heartbeat_at=Now() - RESEND_AFTER, deaths=deaths, **fields)
 
 
 def release_silent() -> None:
-    release(Job.objects.filter(heartbeat_at__lt=timezone.now() - SILENCE_MEANS_DEATH), blameless=False)
+    release(Job.objects.filter(heartbeat_at__lt=Now() - settings.SILENCE_MEANS_DEATH), blameless=False)
 
 
 def revive() -> None:
     """Every worker calls this now and then. A message that arrives twice is harmless, so it errs that way."""
     release_silent()
-    now = timezone.now()
-    waiting, overdue = (
-        Job.objects.filter(state=Job.State.QUEUED).order_by("id"),
-        Q(heartbeat_at__lte=now - RESEND_AFTER),
-    )
-    jobs, background = list(waiting.filter(overdue, is_background=False)), waiting.filter(is_background=True)
-    # These may wait for hours, so only one is sent at a time.
-    for job in jobs if background.exclude(overdue).exists() else [*jobs, *background[:1]]:
-        if Job.objects.filter(id=job.id, heartbeat_at=job.heartbeat_at).update(heartbeat_at=now):
+    waiting, overdue = Job.objects.filter(state=Job.State.QUEUED), Q(heartbeat_at__lte=Now() - RESEND_AFTER)
+    jobs = list(waiting.filter(overdue, is_background=False).order_by("id"))
+    background = waiting.filter(is_background=True).order_by("id")
+    # These may wait for hours, so one is sent for each worker that could take it.
+    if not background.exclude(overdue).exists():
+        jobs += background[: max(Worker.alive().filter(queue=Job.Queue.TRAINING).count(), 1)]
+    for job in jobs:
+        if waiting.filter(overdue, id=job.id).update(heartbeat_at=Now()):
             send(job)

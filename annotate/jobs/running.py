@@ -1,18 +1,25 @@
 """Run a job, and record how it ended."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.conf import settings
+from django.db import connection
 from django.db.models import Q
 
 from annotate.jobs import bulk, exporting, importing, previewing
 from annotate.jobs.attempt import Attempt, SupersededError
 from annotate.jobs.index.job import index
 from annotate.jobs.learning import checking, preannotating, predicting, retraining, scoring, suggesting, training
-from annotate.jobs.queueing import ACTIVE, is_kept_waiting, send
+from annotate.jobs.learning.damage import SetAsideError
+from annotate.jobs.queueing import ACTIVE, HEARTBEAT_SECONDS, is_kept_waiting, send
 from annotate.jobs.releases import freezing, packing
+from annotate.jobs.routing import for_this_worker
 from annotate.models import Job
+from annotate.outages import DATABASE_ERRORS, outage
+from annotate.tracing import working_for
 from eventx.formats.report import BadInputError
 from eventx.messages import EventXError, Message
 
@@ -45,32 +52,65 @@ KILLS_ITS_WORKER = Message(
 
 
 def run_job(job_id: int) -> None:
-    queue = Job.objects.filter(id=job_id, is_background=True).values_list("queue", flat=True).first()
-    if not (queue and is_kept_waiting(queue)) and (attempt := Attempt.claim(job_id)):
+    job = Job.objects.filter(id=job_id, state=Job.State.QUEUED).only("kind", "queue", "is_background").first()
+    if not job or (job.is_background and is_kept_waiting(job.queue)):
+        return
+    if not for_this_worker(Job.objects.filter(id=job_id)).exists():
+        send(job)
+    elif attempt := Attempt.claim(job_id):
         run_attempt(attempt, RUNNERS[attempt.job.kind])
 
 
 def run_attempt(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
-    job = attempt.job
-    with suppress(SupersededError), attempt.heartbeat():
+    job, began = attempt.job, time.monotonic()
+    with working_for(f"job={job.id}"):
+        logger.info("Began attempt %s at %s, in project %s", job.attempts, job.kind, job.project_id)
         try:
-            if job.deaths >= MAX_DEATHS:
-                raise EventXError(KILLS_ITS_WORKER)
-            runner(attempt)
-        except SupersededError:
-            raise
-        except BadInputError as error:
-            attempt.end(Job.State.FAILED, NOTHING_IMPORTED, error.faults)
-        except EventXError as error:
-            attempt.end(Job.State.FAILED, error.message)
-        except Exception as error:
-            logger.exception("Job %s failed", job.id)
-            cause = f"{type(error).__name__}: {error}"
-            attempt.end(Job.State.FAILED, Message(f"The job failed: {cause}", f"任务失败：{cause}"))
+            with suppress(SupersededError), attempt.heartbeat():
+                _run_to_an_end(attempt, runner)
+        except DATABASE_ERRORS as error:
+            logger.warning("The database failed: %s", error)
+            _hand_back_when_it_answers(attempt, outage(error))
+        logger.info("Ended the attempt after %.1f s", time.monotonic() - began)
+        _see_to_the_next(job)
+
+
+def _run_to_an_end(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
+    job = attempt.job
+    try:
+        if job.deaths >= MAX_DEATHS:
+            raise EventXError(Message(**job.summary) if job.summary else KILLS_ITS_WORKER)
+        runner(attempt)
+    except (SupersededError, *DATABASE_ERRORS):
+        raise
+    except SetAsideError:
+        attempt.hand_back()
+    except BadInputError as error:
+        attempt.end(Job.State.FAILED, NOTHING_IMPORTED, error.faults)
+    except EventXError as error:
+        attempt.end(Job.State.FAILED, error.message)
+    except Exception as error:
+        logger.exception("The job failed")
+        cause = f"{type(error).__name__}: {error}"
+        attempt.end(Job.State.FAILED, outage(error) or Message(f"The job failed: {cause}", f"任务失败：{cause}"))
+
+
+def _hand_back_when_it_answers(attempt: Attempt, trouble: Message | None) -> None:
+    """After longer than this waits, the missed heartbeats do the same."""
+    deadline = time.monotonic() + settings.SILENCE_MEANS_DEATH.total_seconds()
+    while time.monotonic() < deadline:
+        connection.close()
+        time.sleep(HEARTBEAT_SECONDS)
+        with suppress(*DATABASE_ERRORS):
+            attempt.hand_back(trouble)
+            return
+
+
+def _see_to_the_next(job: Job) -> None:
     alike = job.project.jobs.filter(kind=job.kind)
     # A job like this one could not be claimed while it ran, and one of the background has let it go first.
     held_up = Job.objects.filter(Q(id__in=alike) | Q(is_background=True), queue=job.queue, state=Job.State.QUEUED)
-    if waiting := held_up.order_by("is_background", "id").first():
+    if waiting := for_this_worker(held_up).order_by("is_background", "id").first():
         send(waiting)
     if job.kind in FLEETING_KINDS:
         old = alike.exclude(state__in=ACTIVE).order_by("-id").values_list("id", flat=True)[FLEETING_JOBS_KEPT:]

@@ -8,6 +8,7 @@ from annotate.models.learning import Learned, Mistake, ModelVersion, Scorecard, 
 from annotate.models.projects import Membership, Project, Retraining, Role, SchemaVersion, User
 from annotate.models.releases import Release, ReleaseFile
 from annotate.models.work import Revision, Work
+from annotate.models.workers import Worker
 
 __all__ = [
     "AgreementReport",
@@ -42,4 +43,5 @@ __all__ = [
     "Upload",
     "User",
     "Work",
+    "Worker",
 ]

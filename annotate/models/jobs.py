@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 
 from annotate.models.projects import Project, User
 
@@ -55,9 +56,9 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
 
     attempts = models.PositiveIntegerField(default=0, help_text="Also the token that each write must show.")
-    deaths = models.PositiveIntegerField(default=0, help_text="How often a worker died running it.")
+    deaths = models.PositiveIntegerField(default=0, help_text="How often its worker died, or lost the database.")
     worker = models.CharField(max_length=300, blank=True)
-    heartbeat_at = models.DateTimeField(auto_now_add=True, help_text="While it is queued: when it was last sent.")
+    heartbeat_at = models.DateTimeField(db_default=Now(), help_text="While it is queued: when it was last sent.")
 
     stage = models.JSONField(null=True)
     done = models.PositiveBigIntegerField(default=0)

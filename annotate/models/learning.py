@@ -6,6 +6,7 @@ from annotate.models.jobs import Job
 from annotate.models.projects import Project, User
 from annotate.models.work import Work
 from eventx.document import Layer, has_spans
+from eventx.messages import Message
 from eventx.scoring import Score, mean_f1
 
 ENOUGH_TO_SCORE_ON = 20
@@ -29,6 +30,7 @@ class ModelVersion(models.Model):
     release = models.ForeignKey("Release", models.SET_NULL, null=True, related_name="+")
     folder = models.CharField(max_length=200, blank=True, help_text="Its place in the storage, until it is pruned.")
     size = models.PositiveBigIntegerField(default=0, help_text="In bytes.")
+    is_damaged = models.BooleanField(default=False, help_text="Its files could not be loaded, so it is not used.")
     trained_on = models.PositiveIntegerField()
     evaluated_on = models.PositiveIntegerField(default=0)
     evaluation_key = models.CharField(max_length=64, blank=True, help_text="The same for the same evaluation gold.")
@@ -43,6 +45,14 @@ class ModelVersion(models.Model):
     @property
     def has_too_few_scored(self) -> bool:
         return self.evaluated_on < ENOUGH_TO_SCORE_ON
+
+    @property
+    def has_weights(self) -> bool:
+        return bool(self.folder) and not self.is_damaged
+
+    @property
+    def damage(self) -> Message:
+        return Message(f"The files of model {self.number} are damaged.", f"模型 {self.number} 的文件已损坏。")
 
     @property
     def finds_spans(self) -> bool:

@@ -8,8 +8,9 @@ from django.contrib.auth.tokens import default_token_generator
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
 
-from annotate.errors import ConflictError
+from annotate.errors import ConflictError, ForbiddenError
 from annotate.models import Token, User
 from eventx.messages import EventXError, Message
 
@@ -23,8 +24,20 @@ def needs_first_admin() -> bool:
     return not User.objects.exists()
 
 
+def first_admin_secret() -> str:
+    """The site prints it at its start, so only whoever started it knows it."""
+    return salted_hmac("first admin", "", algorithm="sha256").hexdigest()[:24]
+
+
 @transaction.atomic
-def create_first_admin(*, username: str, password: str) -> User:
+def create_first_admin(*, secret: str, username: str, password: str) -> User:
+    if not constant_time_compare(secret.rpartition("#")[2], first_admin_secret()):
+        raise ForbiddenError(
+            Message(
+                "That is not the setup code. Open the address that EventX printed when it started.",
+                "设置码不正确。请打开 EventX 启动时显示的地址。",
+            )
+        )
     # There is no row of our own to lock yet, and two first visits must not both become admins.
     ContentType.objects.select_for_update().get(id=ContentType.objects.get_for_model(User).id)
     if not needs_first_admin():

@@ -15,6 +15,7 @@ from annotate import selectors
 from annotate.export_filter import ExportFilter
 from annotate.import_options import ImportOptions
 from annotate.jobs.queueing import ACTIVE, enqueue
+from annotate.jobs.stored_files import store_stream
 from annotate.models import Job, Project, Upload, User
 from annotate.services import audit
 from eventx.formats.contexts import WriteOptions
@@ -32,9 +33,7 @@ def store_upload(*, project: Project, files: "Sequence[File[Any]]") -> Upload:
     for old in Upload.objects.filter(created_at__lt=timezone.now() - UPLOADS_KEPT_FOR).exclude(jobs__state__in=ACTIVE):
         discard_upload(upload=old)
     # The storage gets names of our own; the user's are only ever shown, or read for their stem and suffix.
-    stored = [
-        [PurePosixPath(own.name or "").name, default_storage.save(f"uploads/{uuid4().hex}", own)] for own in files
-    ]
+    stored = [[PurePosixPath(own.name or "").name, store_stream(own, f"uploads/{uuid4().hex}")] for own in files]
     return Upload.objects.create(project=project, files=stored)
 
 

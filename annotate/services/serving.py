@@ -100,6 +100,6 @@ def start_project_from(*, version: ModelVersion, name: str, by: User) -> Project
 def _lock(version: ModelVersion) -> Project:
     """Pruning holds the project's row too, so the weights cannot go between this check and their use."""
     project = Project.objects.select_for_update(no_key=True).get(id=version.project_id)
-    version.refresh_from_db(fields=["folder"])
+    version.refresh_from_db(fields=["folder", "is_damaged"])
     require_weights(version)
     return project

@@ -164,6 +164,8 @@ def retry(*, job: Job, by: User) -> Job:
 
 
 def require_weights(version: ModelVersion) -> None:
+    if version.is_damaged:
+        raise ConflictError(version.damage)
     if not version.folder:
         raise ConflictError(
             Message(

@@ -17,6 +17,7 @@ import { ProjectSection, type SectionProps } from "./pages/ProjectSection";
 import { ProjectPage } from "./pages/project/ProjectPage";
 import { ProjectsPage } from "./pages/ProjectsPage";
 import { SignInPage } from "./pages/SignInPage";
+import { WorkersPage } from "./pages/WorkersPage";
 
 // Annotators need not load these.
 const AccountPage = lazy(() => import("./pages/account/AccountPage"));
@@ -73,6 +74,9 @@ function Pages({ user }: { user: User }) {
       </Route>
       <Route path="/projects/:project">
         {({ project }) => <ProjectPage key={project} user={user} id={Number(project)} />}
+      </Route>
+      <Route path="/workers">
+        <WorkersPage user={user} />
       </Route>
       <Route path="/account">
         <Suspense>

@@ -9,7 +9,7 @@ from uuid import uuid4
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
-from eventx.home import home
+from eventx.environment import home, number_in
 from modeling.encoding.encoder import Encoded
 
 DEFAULT_GIGABYTES = 8
@@ -22,7 +22,7 @@ class StateCache:
 
     def __init__(self, encoder_key: str) -> None:
         self._key = encoder_key
-        limit = float(os.environ.get("EVENTX_CACHE_GB", DEFAULT_GIGABYTES)) * 1024**3
+        limit = number_in("EVENTX_CACHE_GB", DEFAULT_GIGABYTES) * 1024**3
         self._gold = _Shelf(home() / "cache" / "gold", SHARE_FOR_GOLD * limit)
         self._pool = _Shelf(home() / "cache" / "pool", (1 - SHARE_FOR_GOLD) * limit)
 

@@ -109,3 +109,11 @@ def mixed_precision(device: torch.device, wanted: Precision | Literal["auto"]) -
     else:
         is_native = torch.is_grad_enabled() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     return torch.autocast(device.type, torch.bfloat16, enabled=is_native and wanted != "fp32")
+
+
+def describe_gpu() -> str:
+    """Blank if there is none."""
+    if not torch.cuda.is_available():
+        return ""
+    device = torch.cuda.get_device_properties(0)
+    return f"{device.name}, {device.total_memory / 1024**3:.0f} GB"

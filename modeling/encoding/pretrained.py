@@ -102,6 +102,7 @@ def _load(name: str, depths: tuple[float, ...], *, local_files_only: bool) -> tu
     config = AutoConfig.from_pretrained(name, **options)
     layers = [max(1, round(depth * config.num_hidden_layers)) for depth in depths]
     config.num_hidden_layers = max(layers)
+    config._attn_implementation = None  # the file could name a kernel to download and run
     network = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, **options)
     network.pooler = None
     tokenizer = Tokenizer(AutoTokenizer.from_pretrained(name, **options), config.max_position_embeddings)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from pydantic import model_validator
 from rest_framework.test import APIClient
@@ -28,6 +29,11 @@ class HastySettings(HeadSettings):
 @pytest.fixture(scope="session", autouse=True)
 def _broker():
     declare_queues()
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_tries():
+    cache.clear()
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from rest_framework.test import APIClient
 
 from annotate.api import urls
 from annotate.models import Job, Role, User
+from annotate.services.accounts import first_admin_secret
 from annotate.services.projects import create_project
 from tests.corpora import QUAKE
 
@@ -13,6 +14,7 @@ OPEN_TO_ALL = ("session", "first-admin", "invitation", "join", "reset")
 FOR_ADMINS = [
     ("post", "projects"),
     ("get", "users"),
+    ("get", "operations"),
     ("post", "users/1/reset"),
     ("post", "projects/1/models/1/projects"),
 ]
@@ -27,7 +29,7 @@ FOR_REVIEWERS = (
     "/agreement",
     "/agreement/examples",
 )
-CREDENTIALS = {"username": "first", "password": "correct-horse-7"}
+CREDENTIALS = {"username": "first", "password": "correct-horse-7", "secret": first_admin_secret()}
 
 
 def endpoints(patterns=urls.urlpatterns, prefix=""):
@@ -106,7 +108,8 @@ def test_an_annotator_sees_no_one_elses_labels(project, annotator, import_docume
     assert client.post(f"/api/projects/{project.id}/next", {"review": True}).status_code == 403
 
 
-def test_only_the_first_visit_creates_an_admin(db, client_of):
+def test_only_whoever_has_the_printed_code_creates_an_admin_and_only_once(db, client_of):
+    assert client_of(None).post("/api/first-admin", CREDENTIALS | {"secret": "guess"}).status_code == 403
     assert client_of(None).post("/api/first-admin", CREDENTIALS).json()["user"]["is_admin"]
     assert client_of(None).post("/api/first-admin", CREDENTIALS | {"username": "second"}).status_code == 409
 

@@ -30,7 +30,7 @@ def test_from_the_first_visit_to_exported_gold(new_page, screenshot, tmp_path):
 
 
 def create_admin_and_project(page, site, screenshot):
-    page.goto(site.url)
+    page.goto(site.printed)
     page.get_by_label("User name").fill("admin")
     page.get_by_label("Password").fill(PASSWORD)
     screenshot(page, "loop-1-first-visit")

@@ -8,8 +8,9 @@ from django.db.models import QuerySet
 
 from annotate.jobs.learning.stored_models import loaded_model
 from annotate.models import Document, ModelVersion, Project
+from annotate.services.training import NO_MODEL
 from eventx.document import Layer
-from eventx.messages import Message
+from eventx.messages import EventXError, Message
 from modeling.interface import Suggester
 from modeling.lineup import Lineup
 
@@ -21,8 +22,8 @@ class Servers:
     @classmethod
     def of(cls, project: Project) -> Self:
         """As they are now, which may not be as they were when the job began."""
-        live = Project.objects.get(id=project.id).live_model
-        assert live, "a project never loses its live model"
+        if not (live := Project.objects.get(id=project.id).live_model):
+            raise EventXError(NO_MODEL)
         chosen = {Layer(own.layer): own.model for own in project.servings.select_related("model")}
         return cls({**cls.alone(live).versions, **chosen})
 

@@ -66,7 +66,7 @@ def _latest(project: Project) -> ModelVersion | None:
     usable = selectors.for_models(project, Split.TRAIN)
     return (
         latest
-        if latest and latest.folder and not latest.learned().exclude(work__document__in=usable).exists()
+        if latest and latest.has_weights and not latest.learned().exclude(work__document__in=usable).exists()
         else None
     )
 

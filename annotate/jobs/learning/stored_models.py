@@ -2,21 +2,32 @@
 
 import shutil
 import zipfile
+from collections.abc import Callable
 from functools import lru_cache
 from tempfile import TemporaryFile
 from typing import IO
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import transaction
 
+from annotate.jobs.learning.damage import SetAsideError, set_aside
 from annotate.jobs.queueing import ACTIVE
-from annotate.jobs.stored_files import delete_folder, fetch, scratch_folder, store
+from annotate.jobs.stored_files import (
+    MissingFileError,
+    delete_model,
+    fetch,
+    open_stored,
+    scratch_folder,
+    store,
+    store_stream,
+)
 from annotate.models import ModelVersion, Project, Scorecard
+from annotate.services.training import require_weights
 from modeling import load_model
 from modeling.conforming import Conforming
 from modeling.interface import Model, Suggester
+from modeling.manifest import MODEL_FILES, DamagedModelError
 
 MODELS_KEPT_LOADED = 3
 NEWEST_KEPT = 2  # to retrain from, and to roll back to
@@ -34,27 +45,27 @@ def store_model(model: Model) -> tuple[str, int]:
 
 def fetch_model(version: ModelVersion) -> Model:
     """A copy of its own, to train further."""
-    return _load(version.folder)
+    return _sound(version, _load)
 
 
 def loaded_model(version: ModelVersion) -> Suggester:
     """To predict with. A worker keeps it for the next job, since an encoder takes seconds to load."""
-    return Conforming(_load_once(version.folder), version.project.schema())
+    return Conforming(_sound(version, _load_once), version.project.schema())
 
 
 def copy_files(version: ModelVersion) -> str:
     folder = _new_folder()
-    for name in _files(version.folder):
-        with default_storage.open(f"{version.folder}/{name}") as file:
-            default_storage.save(f"{folder}/{name}", file)
+    for name in MODEL_FILES:
+        with open_stored(f"{version.folder}/{name}") as file:
+            store_stream(file, f"{folder}/{name}")
     return folder
 
 
 def zip_files(version: ModelVersion) -> IO[bytes]:
     packed = TemporaryFile()  # noqa: SIM115 (the response closes it)
     with zipfile.ZipFile(packed, "w") as archive:
-        for name in _files(version.folder):
-            with default_storage.open(f"{version.folder}/{name}") as file, archive.open(name, "w") as member:
+        for name in MODEL_FILES:
+            with open_stored(f"{version.folder}/{name}") as file, archive.open(name, "w") as member:
                 shutil.copyfileobj(file, member)
     packed.seek(0)
     return packed
@@ -68,7 +79,9 @@ def prune_models(project: Project) -> None:
         excess = sum(version.size for version in stored) - settings.MODEL_BYTES_PER_PROJECT
         needed = {project.live_model_id, *project.servings.values_list("model", flat=True)}
         for name in {version.name for version in stored}:
-            needed.update([version.id for version in stored if version.name == name][-NEWEST_KEPT:])
+            needed.update(
+                [version.id for version in stored if version.name == name and not version.is_damaged][-NEWEST_KEPT:]
+            )
         asked_for = {
             own.get("version") for own in project.jobs.filter(state__in=ACTIVE).values_list("parameters", flat=True)
         }
@@ -81,21 +94,31 @@ def prune_models(project: Project) -> None:
         ModelVersion.objects.filter(id__in=[version.id for version in pruned]).update(folder="", dev_edits={})
         Scorecard.objects.filter(model__in=pruned).update(errors=[])
     for version in pruned:
-        delete_folder(version.folder)
+        delete_model(version.folder)
 
 
 def _new_folder() -> str:
     return f"models/{uuid4().hex}"
 
 
-def _files(folder: str) -> list[str]:
-    return default_storage.listdir(folder)[1]
+def _sound(version: ModelVersion, load: Callable[[str], Model]) -> Model:
+    require_weights(version)
+    try:
+        return load(version.folder)
+    except DamagedModelError as error:
+        raise SetAsideError(set_aside(version)) from error
 
 
 def _load(stored_folder: str) -> Model:
     with scratch_folder() as folder:
-        for name in _files(stored_folder):
-            fetch(f"{stored_folder}/{name}", folder / name)
+        missing = []
+        for name in MODEL_FILES:
+            try:
+                fetch(f"{stored_folder}/{name}", folder / name)
+            except MissingFileError as error:
+                missing.append(error)
+        if len(missing) == len(MODEL_FILES):  # more likely this worker's storage is wrong than the model
+            raise missing[0]
         return load_model(folder)
 
 

@@ -8,7 +8,7 @@ from annotate import selectors
 from annotate.errors import ConflictError
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.releases.card import Census, write_card
-from annotate.jobs.releases.stored import Frozen, write_frozen
+from annotate.jobs.releases.stored import FORMAT, Frozen, write_frozen
 from annotate.jobs.stored_files import scratch_folder, store
 from annotate.models import Job, Stage, Work
 from annotate.services import audit
@@ -61,7 +61,7 @@ def _documents(attempt: Attempt, schema: Schema, census: Census) -> Iterator[Fro
             work = next(work for work in own if work.id == document.gold_id)
             census.count(document, work, own)
             yield Frozen(
-                format=1,
+                format=FORMAT,
                 name=document.name,
                 text=document.text,
                 details=document.details,

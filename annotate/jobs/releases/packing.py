@@ -11,7 +11,7 @@ from uuid import uuid4
 from annotate.jobs.attempt import Attempt
 from annotate.jobs.exporting import WRITING
 from annotate.jobs.releases.card import PART_NAMES
-from annotate.jobs.releases.stored import as_record, read_frozen
+from annotate.jobs.releases.stored import FORMAT, as_record, read_frozen
 from annotate.jobs.stored_files import scratch_folder, store
 from annotate.models import Job, Release, ReleaseFile
 from eventx.formats.contexts import WriteOptions
@@ -75,6 +75,7 @@ def _write_parts(
         lines = write_records(records(split), format_name, path, options, lambda: [in_file_names(schema)]).lines()
         report += [asdict(Message(f"{part}: ", f"{part}：") + line) for line in lines]
     (folder / "schema.json").write_bytes(write_schema(schema))
+    (folder / "FORMAT").write_bytes(f"EventX release, format {FORMAT}, written as {format_name}\n".encode())
     (folder / "README.md").write_bytes(release.card.encode())
     return report
 

@@ -3,19 +3,23 @@
 import gzip
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
-from django.core.files.storage import default_storage
 from pydantic_core import from_json, to_json
 
+from annotate.jobs.stored_files import open_stored
 from annotate.models import Release
 from eventx.document import Layer
 from eventx.formats.record import Record
 from eventx.items import ItemFields
+from eventx.messages import Message
+from eventx.versions import require_known_format
+
+FORMAT = 1
 
 
 class Frozen(TypedDict):
-    format: Literal[1]
+    format: int
     name: str
     text: str
     details: dict[str, Any]
@@ -32,8 +36,11 @@ def write_frozen(documents: Iterable[Frozen], path: Path) -> None:
 
 
 def read_frozen(release: Release, split: str) -> Iterator[Frozen]:
-    with default_storage.open(release.file) as stored, gzip.open(stored) as lines:
-        yield from (document for document in map(from_json, lines) if document["split"] == split)
+    with open_stored(release.file) as stored, gzip.open(stored) as lines:
+        for document in map(from_json, lines):
+            require_known_format(Message("This release", "此发布版本"), document["format"], FORMAT)
+            if document["split"] == split:
+                yield document
 
 
 def as_record(document: Frozen) -> Record:

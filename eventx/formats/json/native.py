@@ -13,11 +13,19 @@ from eventx.document import Document, Value
 from eventx.formats.contexts import Reading, Writing
 from eventx.formats.json.entries import write_lines
 from eventx.formats.record import Record
+from eventx.formats.report import UnreadableError
 from eventx.formats.tables.columns import choose_key
+from eventx.messages import Message
+from eventx.versions import too_new
+
+FORMAT = 1
+FORMAT_KEY = "eventx_format"  # a document without it is in format 1
 
 
 def read(entry: Any, bare: Record, reading: Reading) -> Record:
     if isinstance(entry, dict):
+        if (found := entry.get(FORMAT_KEY, FORMAT)) != FORMAT:
+            raise UnreadableError(too_new(Message("the document", "该文档"), found, FORMAT))
         entry.setdefault("id", bare.id)
         if key := choose_key(entry, reading):
             entry["text"] = entry.pop(key)

@@ -40,8 +40,11 @@ export function commonHeaders(): Record<string, string> {
 export function refusal(status: number, body: unknown): ApiError {
   if (status === 401) void queries.invalidateQueries({ queryKey: ["session"] });
   const detail = body && typeof body === "object" && "detail" in body ? String(body.detail) : undefined;
-  const known: Record<number, string> = { 0: t.errors.unreachable, 404: t.errors.notFound, 413: t.errors.tooLarge };
-  return new ApiError(status, known[status] ?? detail ?? t.errors.server(status));
+  const known: Record<number, string> = { 0: t.errors.unreachable, 404: t.errors.notFound };
+  return new ApiError(
+    status,
+    known[status] ?? detail ?? (status === 413 ? t.errors.tooLarge : t.errors.server(status)),
+  );
 }
 
 export const api = createClient<paths>();

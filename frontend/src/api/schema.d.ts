@@ -11,7 +11,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get: operations["deleted_projects_list"];
+        get: operations["api_deleted_projects_list"];
         put?: never;
         post?: never;
         delete?: never;
@@ -29,7 +29,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        post: operations["deleted_projects_restore_create"];
+        post: operations["api_deleted_projects_restore_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -45,8 +45,8 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description Works only while the site has no account. */
-        post: operations["first_admin_create"];
+        /** @description Works only while the site has no account, and with the secret that it printed when it started. */
+        post: operations["api_first_admin_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -63,7 +63,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description What an invitation is to. It uses nothing up. */
-        post: operations["invitation_create"];
+        post: operations["api_invitation_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -79,7 +79,23 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        post: operations["join_create"];
+        post: operations["api_join_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["api_operations_retrieve"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -96,7 +112,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Signs the person out everywhere else. */
-        post: operations["password_create"];
+        post: operations["api_password_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -110,9 +126,9 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get: operations["projects_list"];
+        get: operations["api_projects_list"];
         put?: never;
-        post: operations["projects_create"];
+        post: operations["api_projects_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -127,7 +143,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_retrieve"];
+        get: operations["api_projects_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -144,7 +160,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description Between what people handed in, before any review. */
-        get: operations["projects_agreement_retrieve"];
+        get: operations["api_projects_agreement_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -161,7 +177,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description The places where one person gave `one` and another gave `other`. */
-        get: operations["projects_agreement_examples_retrieve"];
+        get: operations["api_projects_agreement_examples_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -178,7 +194,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description Newest first. */
-        get: operations["projects_audit_retrieve"];
+        get: operations["api_projects_audit_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -197,7 +213,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_bulk_create"];
+        post: operations["api_projects_bulk_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -214,7 +230,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description What it would change. It changes nothing. */
-        post: operations["projects_bulk_preview_create"];
+        post: operations["api_projects_bulk_preview_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -231,7 +247,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Look for likely mistakes in the gold. */
-        post: operations["projects_checks_create"];
+        post: operations["api_projects_checks_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -246,7 +262,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description Words that the gold labels in several ways. Those with the most uses outside their usual label are first. */
-        get: operations["projects_consistency_retrieve"];
+        get: operations["api_projects_consistency_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -263,7 +279,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_dashboard_retrieve"];
+        get: operations["api_projects_dashboard_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -282,7 +298,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description It can be restored for 30 days. */
-        post: operations["projects_deletion_create"];
+        post: operations["api_projects_deletion_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -314,7 +330,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_documents_retrieve"];
+        get: operations["api_projects_documents_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -333,7 +349,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_documents_comments_create"];
+        post: operations["api_projects_documents_comments_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -351,7 +367,7 @@ export interface paths {
         put?: never;
         post?: never;
         /** @description Deleting a skip puts the document back in its author's queue. */
-        delete: operations["projects_documents_comments_destroy"];
+        delete: operations["api_projects_documents_comments_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -367,7 +383,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Declare the saved items complete, or approve a verdict. Suggestions count only once accepted. */
-        post: operations["projects_documents_finish_create"];
+        post: operations["api_projects_documents_finish_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -384,7 +400,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_documents_return_create"];
+        post: operations["api_projects_documents_return_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -399,10 +415,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description The history of the work that opening the document gives, oldest first. */
-        get: operations["projects_documents_revisions_list"];
+        get: operations["api_projects_documents_revisions_list"];
         put?: never;
         /** @description Save a change. A stale `based_on` gets 409: open the document again, and resend on top of it. */
-        post: operations["projects_documents_revisions_create"];
+        post: operations["api_projects_documents_revisions_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -419,7 +435,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description The document's suggestions. If no model has read it, one is asked to. */
-        post: operations["projects_documents_suggestions_create"];
+        post: operations["api_projects_documents_suggestions_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -436,7 +452,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description The tags of `items`, and with `edited_row`, the change that gives the edited tags. It stores nothing. */
-        post: operations["projects_documents_tags_create"];
+        post: operations["api_projects_documents_tags_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -451,10 +467,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_documents_text_list"];
+        get: operations["api_projects_documents_text_list"];
         put?: never;
         /** @description Put `new` in place of `old`, which stands at `start`. All labels follow. */
-        post: operations["projects_documents_text_create"];
+        post: operations["api_projects_documents_text_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -471,7 +487,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_exports_create"];
+        post: operations["api_projects_exports_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -488,7 +504,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description The cells that `tf-ere` would be taught for these pairs. */
-        post: operations["projects_head_tail_create"];
+        post: operations["api_projects_head_tail_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -505,7 +521,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description The job's `upload` stays for a day, or until it is imported. */
-        post: operations["projects_imports_create"];
+        post: operations["api_projects_imports_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -520,10 +536,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_invitations_list"];
+        get: operations["api_projects_invitations_list"];
         put?: never;
         /** @description For the link `/join#SECRET`, which lets one person in. It is shown only this once. */
-        post: operations["projects_invitations_create"];
+        post: operations["api_projects_invitations_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -541,7 +557,7 @@ export interface paths {
         put?: never;
         post?: never;
         /** @description To anyone else, the project does not exist. */
-        delete: operations["projects_invitations_destroy"];
+        delete: operations["api_projects_invitations_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -555,7 +571,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description The latest few of each kind, newest first. */
-        get: operations["projects_jobs_list"];
+        get: operations["api_projects_jobs_list"];
         put?: never;
         post?: never;
         delete?: never;
@@ -572,7 +588,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_jobs_retrieve"];
+        get: operations["api_projects_jobs_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -591,7 +607,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_jobs_cancel_create"];
+        post: operations["api_projects_jobs_cancel_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -606,7 +622,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_jobs_output_retrieve"];
+        get: operations["api_projects_jobs_output_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -623,7 +639,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description The faults of a failed import, the oddities of a finished one, or what an export left out. */
-        get: operations["projects_jobs_report_list"];
+        get: operations["api_projects_jobs_report_list"];
         put?: never;
         post?: never;
         delete?: never;
@@ -642,7 +658,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_jobs_retry_create"];
+        post: operations["api_projects_jobs_retry_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -659,7 +675,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Take a relabelling back. Edits made since then stay. */
-        post: operations["projects_jobs_undo_create"];
+        post: operations["api_projects_jobs_undo_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -674,14 +690,14 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_learning_retrieve"];
+        get: operations["api_projects_learning_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
         /** @description To anyone else, the project does not exist. */
-        patch: operations["projects_learning_partial_update"];
+        patch: operations["api_projects_learning_partial_update"];
         trace?: never;
     };
     "/api/projects/{project_id}/learning/history": {
@@ -692,7 +708,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_learning_history_retrieve"];
+        get: operations["api_projects_learning_history_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -710,7 +726,7 @@ export interface paths {
         };
         get?: never;
         /** @description To anyone else, the project does not exist. */
-        put: operations["projects_learning_layers_update"];
+        put: operations["api_projects_learning_layers_update"];
         post?: never;
         delete?: never;
         options?: never;
@@ -726,10 +742,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_members_list"];
+        get: operations["api_projects_members_list"];
         put?: never;
         /** @description With a password, this makes a new account; without one, it adds an existing account. */
-        post: operations["projects_members_create"];
+        post: operations["api_projects_members_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -747,11 +763,11 @@ export interface paths {
         put?: never;
         post?: never;
         /** @description To anyone else, the project does not exist. */
-        delete: operations["projects_members_destroy"];
+        delete: operations["api_projects_members_destroy"];
         options?: never;
         head?: never;
         /** @description To anyone else, the project does not exist. */
-        patch: operations["projects_members_partial_update"];
+        patch: operations["api_projects_members_partial_update"];
         trace?: never;
     };
     "/api/projects/{project_id}/mistakes": {
@@ -762,7 +778,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description Those not yet settled, the likeliest first. */
-        get: operations["projects_mistakes_retrieve"];
+        get: operations["api_projects_mistakes_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -781,7 +797,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_mistakes_create"];
+        post: operations["api_projects_mistakes_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -813,7 +829,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_models_retrieve"];
+        get: operations["api_projects_models_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -830,7 +846,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description On the evaluation set. */
-        get: operations["projects_models_errors_retrieve"];
+        get: operations["api_projects_models_errors_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -847,7 +863,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description The gold that it learned from. */
-        get: operations["projects_models_gold_retrieve"];
+        get: operations["api_projects_models_gold_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -866,7 +882,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Start a project with this one's schema and this model. */
-        post: operations["projects_models_projects_create"];
+        post: operations["api_projects_models_projects_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -883,7 +899,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Make it live, and hold it there. With an older version, this is a roll-back. */
-        post: operations["projects_models_promote_create"];
+        post: operations["api_projects_models_promote_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -900,7 +916,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Score it on the evaluation set as that is now. */
-        post: operations["projects_models_score_create"];
+        post: operations["api_projects_models_score_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -915,7 +931,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description Unpacked, it is a folder for `eventx predict`. */
-        get: operations["projects_models_weights_retrieve"];
+        get: operations["api_projects_models_weights_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -932,7 +948,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description A test shows as any other finished document. */
-        get: operations["projects_my_work_retrieve"];
+        get: operations["api_projects_my_work_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -951,7 +967,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Claim the next document of the queue. */
-        post: operations["projects_next_create"];
+        post: operations["api_projects_next_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -968,7 +984,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Pre-annotate every waiting document, and not only the head of the queue. */
-        post: operations["projects_preannotations_create"];
+        post: operations["api_projects_preannotations_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -985,7 +1001,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Annotate a text with the live model. If that outlasts `wait`, the job gets the document as its `result`. */
-        post: operations["projects_predictions_create"];
+        post: operations["api_projects_predictions_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1000,10 +1016,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_releases_list"];
+        get: operations["api_projects_releases_list"];
         put?: never;
         /** @description Freeze the gold as it is now. */
-        post: operations["projects_releases_create"];
+        post: operations["api_projects_releases_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1020,7 +1036,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Once the job is done, the file is among the release's. */
-        post: operations["projects_releases_files_create"];
+        post: operations["api_projects_releases_files_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1035,7 +1051,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description To anyone else, the project does not exist. */
-        get: operations["projects_releases_files_retrieve"];
+        get: operations["api_projects_releases_files_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1052,11 +1068,11 @@ export interface paths {
             cookie?: never;
         };
         /** @description As a file, in the names that exports use. */
-        get: operations["projects_schema_retrieve"];
+        get: operations["api_projects_schema_retrieve"];
         /** @description Refused, with counts, if annotations use what it would delete or forbid. */
-        put: operations["projects_schema_update"];
+        put: operations["api_projects_schema_update"];
         /** @description Add all that a file or a preset has. Nothing is removed. */
-        post: operations["projects_schema_create"];
+        post: operations["api_projects_schema_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1071,7 +1087,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description In the order of import. */
-        get: operations["projects_search_retrieve"];
+        get: operations["api_projects_search_retrieve"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1090,7 +1106,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description To anyone else, the project does not exist. */
-        post: operations["projects_trainings_create"];
+        post: operations["api_projects_trainings_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1107,9 +1123,9 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Import it after a preview or a failure, or preview it with other options. */
-        post: operations["projects_uploads_create"];
+        post: operations["api_projects_uploads_create"];
         /** @description To anyone else, the project does not exist. */
-        delete: operations["projects_uploads_destroy"];
+        delete: operations["api_projects_uploads_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1129,7 +1145,7 @@ export interface paths {
         options?: never;
         head?: never;
         /** @description To anyone else, the project does not exist. */
-        patch: operations["projects_workflow_partial_update"];
+        patch: operations["api_projects_workflow_partial_update"];
         trace?: never;
     };
     "/api/reset": {
@@ -1142,7 +1158,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description Set a new password by an admin's link, and sign in. */
-        post: operations["reset_create"];
+        post: operations["api_reset_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1157,10 +1173,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description Who is signed in. Also sets the cookie whose value writes must send as X-CSRFToken. */
-        get: operations["session_retrieve"];
+        get: operations["api_session_retrieve"];
         put?: never;
-        post: operations["session_create"];
-        delete: operations["session_destroy"];
+        post: operations["api_session_create"];
+        delete: operations["api_session_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1174,10 +1190,10 @@ export interface paths {
             cookie?: never;
         };
         /** @description A token that leaks must not be able to make others, or take the account. */
-        get: operations["tokens_list"];
+        get: operations["api_tokens_list"];
         put?: never;
         /** @description The secret is shown only this once. Send it as `Authorization: Bearer SECRET`. */
-        post: operations["tokens_create"];
+        post: operations["api_tokens_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1195,7 +1211,7 @@ export interface paths {
         put?: never;
         post?: never;
         /** @description A token that leaks must not be able to make others, or take the account. */
-        delete: operations["tokens_destroy"];
+        delete: operations["api_tokens_destroy"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1209,7 +1225,7 @@ export interface paths {
             cookie?: never;
         };
         /** @description A token that leaks must not be able to make others, or take the account. */
-        get: operations["users_list"];
+        get: operations["api_users_list"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1228,7 +1244,7 @@ export interface paths {
         get?: never;
         put?: never;
         /** @description For the link `/reset#SECRET`, which works once, for a day. */
-        post: operations["users_reset_create"];
+        post: operations["api_users_reset_create"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1871,6 +1887,13 @@ export interface components {
             /** @description The document was gold already, so this work is only kept. */
             is_outdone: boolean;
         };
+        /** @description A request or a response that is no table's row. */
+        FirstAdminRequest: {
+            username: string;
+            password: string;
+            /** @description What follows the # of the link. */
+            secret: string;
+        };
         /** FoundLabel */
         FoundLabel: {
             /**
@@ -2272,6 +2295,8 @@ export interface components {
             /** @description In this stage. */
             seconds_left: number | null;
             readonly is_automatic: boolean;
+            /** @description It waits, and no worker takes jobs of its queue. */
+            readonly has_no_worker: boolean;
             summary: components["schemas"]["Translated"] | null;
             report_lines: number;
             /** @description While its files are on the server. */
@@ -2322,6 +2347,8 @@ export interface components {
             /** @description In this stage. */
             seconds_left: number | null;
             readonly is_automatic: boolean;
+            /** @description It waits, and no worker takes jobs of its queue. */
+            readonly has_no_worker: boolean;
             summary: components["schemas"]["Translated"] | null;
             report_lines: number;
             /** @description While its files are on the server. */
@@ -2798,6 +2825,14 @@ export interface components {
             reason: components["schemas"]["Translated"] | null;
             comments: components["schemas"]["Comment"][];
         };
+        /** Operations */
+        Operations: {
+            services: components["schemas"]["Services"];
+            /** Queues */
+            queues: components["schemas"]["QueueState"][];
+            /** Workers */
+            workers: components["schemas"]["WorkerState"][];
+        };
         /** Option */
         Option: {
             item: components["schemas"]["Item"];
@@ -3037,6 +3072,19 @@ export interface components {
              */
             role: "manager" | "reviewer" | "annotator";
             counts: components["schemas"]["Counts"];
+        };
+        /** QueueState */
+        QueueState: {
+            /** Name */
+            name: string;
+            /** Workers */
+            workers: number;
+            /** Waiting */
+            waiting: number;
+            /** Running */
+            running: number;
+            /** Longest Wait Seconds */
+            longest_wait_seconds: number;
         };
         /** Quote */
         Quote: {
@@ -3375,6 +3423,18 @@ export interface components {
             /** @description What follows the # of the link. */
             secret: string;
         };
+        /**
+         * Services
+         * @description Whether each answers.
+         */
+        Services: {
+            /** Database */
+            database: boolean;
+            /** Broker */
+            broker: boolean;
+            /** Storage */
+            storage: boolean;
+        };
         /** @description A request or a response that is no table's row. */
         Session: {
             user: components["schemas"]["User"] | null;
@@ -3541,6 +3601,7 @@ export interface components {
             /** @description If not, it is scored on those of the live model. */
             finds_spans: boolean;
             has_weights: boolean;
+            is_damaged: boolean;
             trained_on: number;
             evaluated_on: number;
             has_too_few_scored: boolean;
@@ -3567,6 +3628,7 @@ export interface components {
             /** @description If not, it is scored on those of the live model. */
             finds_spans: boolean;
             has_weights: boolean;
+            is_damaged: boolean;
             trained_on: number;
             evaluated_on: number;
             has_too_few_scored: boolean;
@@ -3626,6 +3688,39 @@ export interface components {
             finished_at: string | null;
             items: components["schemas"]["Item"][];
             rejected: string[];
+        };
+        /** WorkerJob */
+        WorkerJob: {
+            /** Id */
+            id: number;
+            /** Kind */
+            kind: string;
+            /** Project */
+            project: string;
+            /** Project Id */
+            project_id: number;
+        };
+        /** WorkerState */
+        WorkerState: {
+            /** Name */
+            name: string;
+            /** Queue */
+            queue: string;
+            /**
+             * Gpu
+             * @description Blank if it has none.
+             */
+            gpu: string;
+            /** Cores */
+            cores: number;
+            /** Is Standing By */
+            is_standing_by: boolean;
+            /**
+             * Seen At
+             * Format: date-time
+             */
+            seen_at: string;
+            job: components["schemas"]["WorkerJob"] | null;
         };
         /** @description A request or a response that is no table's row. */
         Workflow: {
@@ -3691,7 +3786,7 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
-    deleted_projects_list: {
+    api_deleted_projects_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -3710,7 +3805,7 @@ export interface operations {
             };
         };
     };
-    deleted_projects_restore_create: {
+    api_deleted_projects_restore_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3730,7 +3825,7 @@ export interface operations {
             };
         };
     };
-    first_admin_create: {
+    api_first_admin_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3739,7 +3834,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["CredentialsRequest"];
+                "application/json": components["schemas"]["FirstAdminRequest"];
             };
         };
         responses: {
@@ -3753,7 +3848,7 @@ export interface operations {
             };
         };
     };
-    invitation_create: {
+    api_invitation_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3776,7 +3871,7 @@ export interface operations {
             };
         };
     };
-    join_create: {
+    api_join_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3799,7 +3894,26 @@ export interface operations {
             };
         };
     };
-    password_create: {
+    api_operations_retrieve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operations"];
+                };
+            };
+        };
+    };
+    api_password_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3821,7 +3935,7 @@ export interface operations {
             };
         };
     };
-    projects_list: {
+    api_projects_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -3840,7 +3954,7 @@ export interface operations {
             };
         };
     };
-    projects_create: {
+    api_projects_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3863,7 +3977,7 @@ export interface operations {
             };
         };
     };
-    projects_retrieve: {
+    api_projects_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -3884,7 +3998,7 @@ export interface operations {
             };
         };
     };
-    projects_agreement_retrieve: {
+    api_projects_agreement_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -3905,7 +4019,7 @@ export interface operations {
             };
         };
     };
-    projects_agreement_examples_retrieve: {
+    api_projects_agreement_examples_retrieve: {
         parameters: {
             query: {
                 /**
@@ -3936,7 +4050,7 @@ export interface operations {
             };
         };
     };
-    projects_audit_retrieve: {
+    api_projects_audit_retrieve: {
         parameters: {
             query?: {
                 page?: number;
@@ -3961,7 +4075,7 @@ export interface operations {
             };
         };
     };
-    projects_bulk_create: {
+    api_projects_bulk_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -3986,7 +4100,7 @@ export interface operations {
             };
         };
     };
-    projects_bulk_preview_create: {
+    api_projects_bulk_preview_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4011,7 +4125,7 @@ export interface operations {
             };
         };
     };
-    projects_checks_create: {
+    api_projects_checks_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4032,7 +4146,7 @@ export interface operations {
             };
         };
     };
-    projects_consistency_retrieve: {
+    api_projects_consistency_retrieve: {
         parameters: {
             query?: {
                 page?: number;
@@ -4055,7 +4169,7 @@ export interface operations {
             };
         };
     };
-    projects_dashboard_retrieve: {
+    api_projects_dashboard_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -4076,7 +4190,7 @@ export interface operations {
             };
         };
     };
-    projects_deletion_create: {
+    api_projects_deletion_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4131,7 +4245,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_retrieve: {
+    api_projects_documents_retrieve: {
         parameters: {
             query?: {
                 /** @description A reviewer's own work, not the gold or the verdict. */
@@ -4156,7 +4270,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_comments_create: {
+    api_projects_documents_comments_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4182,7 +4296,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_comments_destroy: {
+    api_projects_documents_comments_destroy: {
         parameters: {
             query?: never;
             header?: never;
@@ -4204,7 +4318,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_finish_create: {
+    api_projects_documents_finish_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4230,7 +4344,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_return_create: {
+    api_projects_documents_return_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4255,7 +4369,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_revisions_list: {
+    api_projects_documents_revisions_list: {
         parameters: {
             query?: {
                 /** @description A reviewer's own work, not the gold or the verdict. */
@@ -4280,7 +4394,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_revisions_create: {
+    api_projects_documents_revisions_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4306,7 +4420,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_suggestions_create: {
+    api_projects_documents_suggestions_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4328,7 +4442,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_tags_create: {
+    api_projects_documents_tags_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4354,7 +4468,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_text_list: {
+    api_projects_documents_text_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -4376,7 +4490,7 @@ export interface operations {
             };
         };
     };
-    projects_documents_text_create: {
+    api_projects_documents_text_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4401,7 +4515,7 @@ export interface operations {
             };
         };
     };
-    projects_exports_create: {
+    api_projects_exports_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4426,7 +4540,7 @@ export interface operations {
             };
         };
     };
-    projects_head_tail_create: {
+    api_projects_head_tail_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4451,7 +4565,7 @@ export interface operations {
             };
         };
     };
-    projects_imports_create: {
+    api_projects_imports_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4476,7 +4590,7 @@ export interface operations {
             };
         };
     };
-    projects_invitations_list: {
+    api_projects_invitations_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -4497,7 +4611,7 @@ export interface operations {
             };
         };
     };
-    projects_invitations_create: {
+    api_projects_invitations_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4522,7 +4636,7 @@ export interface operations {
             };
         };
     };
-    projects_invitations_destroy: {
+    api_projects_invitations_destroy: {
         parameters: {
             query?: never;
             header?: never;
@@ -4543,7 +4657,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_list: {
+    api_projects_jobs_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -4564,7 +4678,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_retrieve: {
+    api_projects_jobs_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -4586,7 +4700,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_cancel_create: {
+    api_projects_jobs_cancel_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4607,7 +4721,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_output_retrieve: {
+    api_projects_jobs_output_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -4629,7 +4743,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_report_list: {
+    api_projects_jobs_report_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -4651,7 +4765,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_retry_create: {
+    api_projects_jobs_retry_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4673,7 +4787,7 @@ export interface operations {
             };
         };
     };
-    projects_jobs_undo_create: {
+    api_projects_jobs_undo_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4695,7 +4809,7 @@ export interface operations {
             };
         };
     };
-    projects_learning_retrieve: {
+    api_projects_learning_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -4716,7 +4830,7 @@ export interface operations {
             };
         };
     };
-    projects_learning_partial_update: {
+    api_projects_learning_partial_update: {
         parameters: {
             query?: never;
             header?: never;
@@ -4740,7 +4854,7 @@ export interface operations {
             };
         };
     };
-    projects_learning_history_retrieve: {
+    api_projects_learning_history_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -4761,7 +4875,7 @@ export interface operations {
             };
         };
     };
-    projects_learning_layers_update: {
+    api_projects_learning_layers_update: {
         parameters: {
             query?: never;
             header?: never;
@@ -4785,7 +4899,7 @@ export interface operations {
             };
         };
     };
-    projects_members_list: {
+    api_projects_members_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -4806,7 +4920,7 @@ export interface operations {
             };
         };
     };
-    projects_members_create: {
+    api_projects_members_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4831,7 +4945,7 @@ export interface operations {
             };
         };
     };
-    projects_members_destroy: {
+    api_projects_members_destroy: {
         parameters: {
             query?: never;
             header?: never;
@@ -4852,7 +4966,7 @@ export interface operations {
             };
         };
     };
-    projects_members_partial_update: {
+    api_projects_members_partial_update: {
         parameters: {
             query?: never;
             header?: never;
@@ -4877,7 +4991,7 @@ export interface operations {
             };
         };
     };
-    projects_mistakes_retrieve: {
+    api_projects_mistakes_retrieve: {
         parameters: {
             query?: {
                 page?: number;
@@ -4900,7 +5014,7 @@ export interface operations {
             };
         };
     };
-    projects_mistakes_create: {
+    api_projects_mistakes_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -4948,7 +5062,7 @@ export interface operations {
             };
         };
     };
-    projects_models_retrieve: {
+    api_projects_models_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -4970,7 +5084,7 @@ export interface operations {
             };
         };
     };
-    projects_models_errors_retrieve: {
+    api_projects_models_errors_retrieve: {
         parameters: {
             query?: {
                 /** @description A label, or blank for none. */
@@ -4998,7 +5112,7 @@ export interface operations {
             };
         };
     };
-    projects_models_gold_retrieve: {
+    api_projects_models_gold_retrieve: {
         parameters: {
             query?: {
                 page?: number;
@@ -5022,7 +5136,7 @@ export interface operations {
             };
         };
     };
-    projects_models_projects_create: {
+    api_projects_models_projects_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5048,7 +5162,7 @@ export interface operations {
             };
         };
     };
-    projects_models_promote_create: {
+    api_projects_models_promote_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5069,7 +5183,7 @@ export interface operations {
             };
         };
     };
-    projects_models_score_create: {
+    api_projects_models_score_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5091,7 +5205,7 @@ export interface operations {
             };
         };
     };
-    projects_models_weights_retrieve: {
+    api_projects_models_weights_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -5113,7 +5227,7 @@ export interface operations {
             };
         };
     };
-    projects_my_work_retrieve: {
+    api_projects_my_work_retrieve: {
         parameters: {
             query?: {
                 page?: number;
@@ -5142,7 +5256,7 @@ export interface operations {
             };
         };
     };
-    projects_next_create: {
+    api_projects_next_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5167,7 +5281,7 @@ export interface operations {
             };
         };
     };
-    projects_preannotations_create: {
+    api_projects_preannotations_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5192,7 +5306,7 @@ export interface operations {
             };
         };
     };
-    projects_predictions_create: {
+    api_projects_predictions_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5225,7 +5339,7 @@ export interface operations {
             };
         };
     };
-    projects_releases_list: {
+    api_projects_releases_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -5246,7 +5360,7 @@ export interface operations {
             };
         };
     };
-    projects_releases_create: {
+    api_projects_releases_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5271,7 +5385,7 @@ export interface operations {
             };
         };
     };
-    projects_releases_files_create: {
+    api_projects_releases_files_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5297,7 +5411,7 @@ export interface operations {
             };
         };
     };
-    projects_releases_files_retrieve: {
+    api_projects_releases_files_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -5320,7 +5434,7 @@ export interface operations {
             };
         };
     };
-    projects_schema_retrieve: {
+    api_projects_schema_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -5341,7 +5455,7 @@ export interface operations {
             };
         };
     };
-    projects_schema_update: {
+    api_projects_schema_update: {
         parameters: {
             query?: never;
             header?: never;
@@ -5365,7 +5479,7 @@ export interface operations {
             };
         };
     };
-    projects_schema_create: {
+    api_projects_schema_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5390,7 +5504,7 @@ export interface operations {
             };
         };
     };
-    projects_search_retrieve: {
+    api_projects_search_retrieve: {
         parameters: {
             query?: {
                 /** @description `KIND:ID` of a type, a role or a relation. */
@@ -5426,7 +5540,7 @@ export interface operations {
             };
         };
     };
-    projects_trainings_create: {
+    api_projects_trainings_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5451,7 +5565,7 @@ export interface operations {
             };
         };
     };
-    projects_uploads_create: {
+    api_projects_uploads_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5477,7 +5591,7 @@ export interface operations {
             };
         };
     };
-    projects_uploads_destroy: {
+    api_projects_uploads_destroy: {
         parameters: {
             query?: never;
             header?: never;
@@ -5498,7 +5612,7 @@ export interface operations {
             };
         };
     };
-    projects_workflow_partial_update: {
+    api_projects_workflow_partial_update: {
         parameters: {
             query?: never;
             header?: never;
@@ -5522,7 +5636,7 @@ export interface operations {
             };
         };
     };
-    reset_create: {
+    api_reset_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5545,7 +5659,7 @@ export interface operations {
             };
         };
     };
-    session_retrieve: {
+    api_session_retrieve: {
         parameters: {
             query?: never;
             header?: never;
@@ -5564,7 +5678,7 @@ export interface operations {
             };
         };
     };
-    session_create: {
+    api_session_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5587,7 +5701,7 @@ export interface operations {
             };
         };
     };
-    session_destroy: {
+    api_session_destroy: {
         parameters: {
             query?: never;
             header?: never;
@@ -5606,7 +5720,7 @@ export interface operations {
             };
         };
     };
-    tokens_list: {
+    api_tokens_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -5625,7 +5739,7 @@ export interface operations {
             };
         };
     };
-    tokens_create: {
+    api_tokens_create: {
         parameters: {
             query?: never;
             header?: never;
@@ -5648,7 +5762,7 @@ export interface operations {
             };
         };
     };
-    tokens_destroy: {
+    api_tokens_destroy: {
         parameters: {
             query?: never;
             header?: never;
@@ -5668,7 +5782,7 @@ export interface operations {
             };
         };
     };
-    users_list: {
+    api_users_list: {
         parameters: {
             query?: never;
             header?: never;
@@ -5687,7 +5801,7 @@ export interface operations {
             };
         };
     };
-    users_reset_create: {
+    api_users_reset_create: {
         parameters: {
             query?: never;
             header?: never;

@@ -47,6 +47,7 @@ function JobRow({ project, job, children }: JobProps & { children: ReactNode }) 
           secondsLeft={isRunning ? job.seconds_left : null}
         />
       )}
+      {job.has_no_worker && <p className="problem">{t.jobs.noWorker}</p>}
       {job.summary && <p>{say(job.summary)}</p>}
       {mayRetry && (
         <button className="button" disabled={retry.isPending} onClick={() => retry.mutate()}>

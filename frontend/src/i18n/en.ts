@@ -4,6 +4,7 @@ import { files } from "./files.en";
 import { models } from "./models.en";
 import { schema } from "./schema.en";
 import { team } from "./team.en";
+import { workers } from "./workers.en";
 
 export const en = {
   otherLanguage: "中文",
@@ -20,6 +21,8 @@ export const en = {
   session: {
     welcome: "Welcome to EventX",
     firstAdmin: "This site is new. The account that you create now is its admin.",
+    setupCode: "Setup code",
+    setupCodeHint: "It follows the # in the address that EventX printed when it started.",
     createAdmin: "Create the admin",
     signIn: "Sign in",
     signOut: "Sign out",
@@ -85,6 +88,7 @@ export const en = {
       release: "Release",
       pack: "Export",
     },
+    noWorker: "No worker is running for this job. It starts as soon as an admin starts one.",
     automatic: "automatic",
     left: (seconds: number) =>
       seconds < 90
@@ -123,6 +127,7 @@ export const en = {
   },
   models,
   schema,
+  workers,
   ...team,
   ...files,
   ...editor,

@@ -4,6 +4,7 @@ import { files } from "./files.zh";
 import { models } from "./models.zh";
 import { schema } from "./schema.zh";
 import { team } from "./team.zh";
+import { workers } from "./workers.zh";
 import type { en } from "./en";
 
 export const zh: typeof en = {
@@ -21,6 +22,8 @@ export const zh: typeof en = {
   session: {
     welcome: "欢迎使用 EventX",
     firstAdmin: "本站刚刚建立，现在创建的账号即为站点管理员。",
+    setupCode: "设置码",
+    setupCodeHint: "即 EventX 启动时所显示地址中 # 后面的部分。",
     createAdmin: "创建管理员",
     signIn: "登录",
     signOut: "退出",
@@ -86,6 +89,7 @@ export const zh: typeof en = {
       release: "发布",
       pack: "导出",
     },
+    noWorker: "没有工作进程可执行此任务。管理员启动工作进程后，任务即会开始。",
     automatic: "自动",
     left: (seconds) =>
       seconds < 90
@@ -118,6 +122,7 @@ export const zh: typeof en = {
   },
   models,
   schema,
+  workers,
   ...team,
   ...files,
   ...editor,

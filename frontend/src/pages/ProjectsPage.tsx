@@ -10,6 +10,7 @@ import { Header } from "../components/Header";
 import { Problem } from "../components/Problem";
 import { Unready } from "../components/Unready";
 import { formatTime, t } from "../i18n";
+import { Outages } from "./WorkersPage";
 
 type NewProject = components["schemas"]["NewProjectRequest"];
 
@@ -18,9 +19,19 @@ export function ProjectsPage({ user }: { user: User }) {
   const hasSample = projects.data?.some(({ name }) => name === t.projects.sampleName) ?? true;
   return (
     <>
-      <Header user={user} />
+      <Header
+        user={user}
+        links={
+          user.is_admin && (
+            <Link href="/workers" className="section-link">
+              {t.workers.title}
+            </Link>
+          )
+        }
+      />
       <main className="page narrow">
         <h1>{t.projects.title}</h1>
+        {user.is_admin && <Outages />}
         {!projects.data && <Unready query={projects} />}
         {projects.data?.length === 0 && !user.is_admin && <p className="muted">{t.projects.noneForMember}</p>}
         {projects.data?.map(({ id, name, counts }) => (

@@ -62,7 +62,9 @@ export function VersionList({ project, learning }: ModelsProps) {
                     {t.models.named(version.number, version.name)}
                   </Link>{" "}
                   {serving.includes(version.number) && <span className="badge good">{words.live}</span>}
-                  {!version.has_weights && <span className="badge">{words.pruned}</span>}
+                  {!version.has_weights && (
+                    <span className="badge">{version.is_damaged ? words.damaged : words.pruned}</span>
+                  )}
                 </th>
                 <td className="muted">{version.encoder}</td>
                 <td>{version.trained_on}</td>

@@ -69,7 +69,7 @@ export function VersionView({ user, number, project, learning, jobs }: ModelsPro
               )}
             </div>
           ) : (
-            <small>{words.pruned}</small>
+            <small>{version.is_damaged ? words.damaged : words.pruned}</small>
           )}
           <Problem error={promote.error ?? score.error} />
           {score.isSuccess && <JobRows project={project.id} jobs={jobs} kinds={["score"]} />}
