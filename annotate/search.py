@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field
 
 from annotate import selectors
 from annotate.models import Document, Posting, Project, Stage, Topic, Work
+from annotate.models.documents import is_live
 from annotate.text_search import has_text
 from eventx.items import ItemFields
 from eventx.quoting import Quote, quote
@@ -42,7 +42,7 @@ class Search(BaseModel):
         is_narrowed = bool(self.person)
         if self.person:
             works = Work.objects.filter(project=project, annotator__username=self.person)
-            claims = project.claims.filter(user__username=self.person, ends_at__gt=timezone.now())
+            claims = project.claims.filter(is_live(), user__username=self.person)
             found = found.filter(id__in=works.values("document").union(claims.values("document"), all=True))
         if self.meta_key or self.meta_value:
             found = found.filter(_among(_postings(project, Topic.META, self.meta_key, self.meta_value), is_narrowed))

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from annotate.models import Document, Hold, Project, Role, Stage, Suggestion, User
+from annotate.models import Batch, Document, Hold, Membership, Project, Role, Stage, Suggestion, User
+from annotate.models.documents import is_live
+from annotate.prepared import Prepared, Slot
 from eventx import document as values
 from eventx.relabelling import conform
 from eventx.splits import Split
@@ -26,12 +29,28 @@ def projects_of(user: User, *, deleted: bool = False) -> QuerySet[Project]:
 def role_in(project: Project, user: User) -> str | None:
     if user.is_superuser:
         return Role.MANAGER
-    return project.memberships.filter(user=user).values_list("role", flat=True).first()
+    return membership.role if (membership := membership_of.first(project, user)) else None
 
 
-def published(project: Project) -> QuerySet[Document]:
+@Prepared
+def membership_of(project: Slot, user: Slot) -> QuerySet[Membership]:
+    return Membership.objects.filter(project=project, user=user)
+
+
+@Prepared
+def undeleted_project(id: Slot) -> QuerySet[Project]:
+    return Project.objects.filter(id=id, deleted_at=None)
+
+
+def published(project: Project | Slot) -> QuerySet[Document]:
     """The archived ones too."""
-    return project.documents.exclude(batch__in=project.batches.filter(is_published=False))
+    documents = project.documents if isinstance(project, Project) else Document.objects.filter(project=project)
+    return documents.exclude(batch__in=Batch.objects.filter(project=project, is_published=False))
+
+
+@Prepared
+def published_document(project: Slot, id: Slot) -> QuerySet[Document]:
+    return published(project).filter(id=id)
 
 
 def documents(project: Project) -> QuerySet[Document]:
@@ -89,24 +108,24 @@ def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:
     return (document.labelled() for document in with_gold(gold_documents))
 
 
-def is_claimed() -> Q:
-    return Q(free_at__gt=timezone.now())
+def is_claimed(now: Slot | None = None) -> Q:
+    return Q(free_at__gt=now or timezone.now())
 
 
 def in_hand(project: Project) -> QuerySet[Document]:
     """Those that people have open or loaded ahead, and that a model may read."""
-    claims = project.claims.filter(ends_at__gt=timezone.now()).exclude(hold=Hold.ASSIGNED, touched_at=None)
+    claims = project.claims.filter(is_live()).exclude(hold=Hold.ASSIGNED, touched_at=None)
     return open_to_suggestions(project).filter(id__in=claims.values("document")).order_by("-free_at")
 
 
-def in_queue_order(project: Project, waiting: QuerySet[Document]) -> QuerySet[Document]:
+def in_queue_order(strategy: str, waiting: QuerySet[Document]) -> QuerySet[Document]:
     """The hash of a text orders at random, and so decides wherever no model has."""
     orders = {
         Strategy.RANDOM: ["text_hash"],
         Strategy.IN_ORDER: ["id"],
         Strategy.LEAST_CONFIDENT: ["-uncertainty", "id"],
     }
-    return waiting.order_by(*orders.get(Strategy(project.strategy), ["-priority", "text_hash"]))
+    return waiting.order_by(*orders.get(Strategy(strategy), ["-priority", "text_hash"]))
 
 
 def in_random_order(waiting: QuerySet[Document]) -> QuerySet[Document]:
@@ -137,6 +156,10 @@ def counts(project: Project) -> Counts:
 
 def suggestions_for(document: Document) -> Suggestions | None:
     """None if no model has read it, or none may."""
-    own = Suggestion.objects.filter(document=document).values("items", "runners_up")
-    stored = is_open_to_suggestions(document) and own.first()
+    stored = is_open_to_suggestions(document) and _suggestion.first(document)
     return conform(Suggestions.model_validate(stored), document.project.schema()) if stored else None
+
+
+@Prepared
+def _suggestion(document: Slot) -> "QuerySet[Suggestion, Any]":
+    return Suggestion.objects.filter(document=document).values("items", "runners_up")

@@ -1,12 +1,13 @@
 """What a person may see of a document. An annotator never sees another's labels."""
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotate import selectors
 from annotate.errors import ForbiddenError
 from annotate.models import Comment, Document, Hold, Stage, User, Work
+from annotate.models.comments import comments_on
 from annotate.models.projects import REVIEWING_ROLES
+from annotate.models.work import work_of, work_on
 from annotate.services.claims import people_wanted
 from eventx.adjudication import Difference, Differences, differences
 from eventx.messages import Message
@@ -25,7 +26,7 @@ def work_to_open(document: Document, user: User, *, own: bool = False) -> Work |
     is_reviewer = may_review(document, user)
     if is_reviewer and not own and (shared := shared_work(document)):
         return shared
-    work = document.works.filter(annotator=user).first()
+    work = work_of.first(document, user)
     if not (work or is_reviewer):
         require_place(document, user)
     return work
@@ -33,12 +34,14 @@ def work_to_open(document: Document, user: User, *, own: bool = False) -> Work |
 
 def shared_work(document: Document) -> Work | None:
     """The one that any reviewer may edit."""
-    return document.works.get(kind=Work.Kind.VERDICT) if document.stage == Stage.REVIEW else document.gold
+    if document.stage == Stage.REVIEW:
+        return document.works.get(kind=Work.Kind.VERDICT)
+    return work_on.first(document, document.gold_id) if document.gold_id else None
 
 
 def require_place(document: Document, user: User) -> None:
     """For an annotator who has no work on it yet."""
-    if document.claims.filter(user=user).exists():
+    if document.claim_of(user):
         return
     if document.stage != Stage.UNFINISHED:
         raise ForbiddenError(FINISHED)
@@ -54,17 +57,16 @@ def is_full(document: Document) -> bool:
 
 def rival(document: Document, user: User) -> User | None:
     """Whoever has the place that this person would take."""
-    live = document.claims.filter(ends_at__gt=timezone.now()).select_related("user")
-    claimants = [claim.user for claim in live] if is_full(document) else []
-    return claimants[0] if claimants and user not in claimants else None
+    live = [claim for claim in document.all_claims() if claim.is_live] if is_full(document) else []
+    return live[0].user if live and all(claim.user_id != user.id for claim in live) else None
 
 
-def comments_for(document: Document, user: User) -> QuerySet[Comment]:
+def comments_for(document: Document, user: User) -> list[Comment]:
     """Where others have labelled it too, a comment could give their labels away."""
-    comments = document.comments.select_related("author", "addressee").order_by("id")
-    if may_review(document, user) or not is_shared(document, user):
+    comments = comments_on(document)
+    if not comments or may_review(document, user) or not is_shared(document, user):
         return comments
-    return comments.filter(Q(author=user) | Q(addressee=user))
+    return [comment for comment in comments if user.id in (comment.author_id, comment.addressee_id)]
 
 
 def is_shared(document: Document, user: User) -> bool:
@@ -89,8 +91,10 @@ def reviewers_changes(document: Document, work: Work | None, user: User) -> Diff
     """On a shared document the reviewer's versions may be another annotator's, so only the person's own are given."""
     if not work or work.annotator_id != user.id or work.kind != Work.Kind.OWN or work.is_set_aside:
         return None
+    if not (work.is_returned or work.finished_at):
+        return None
     reviewed = document.works.filter(is_set_aside=False, reviewer__isnull=False).first()
-    if not reviewed or not (work.is_returned or (reviewed.finished_at and work.finished_at)):
+    if not reviewed or not (work.is_returned or reviewed.finished_at):
         return None
     project = document.project
     before, after = (

@@ -33,12 +33,13 @@ class Serving(NamedTuple):
 
 
 @contextmanager
-def empty_home() -> Iterator[Path]:
-    """With the embedded database, whatever the environment names."""
+def empty_home(**servers: str) -> Iterator[Path]:
+    """With the embedded database, whatever the environment names, unless `servers` has the settings of others."""
     with TemporaryDirectory() as home:
         os.environ["EVENTX_HOME"] = home
-        for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+        for name in ("DATABASE_URL", "CELERY_BROKER_URL", "EVENTX_STORAGE"):
             os.environ.pop(name, None)
+        os.environ.update(servers)
         set_up()
         from annotate.models import User  # the tables need `set_up` first
 
@@ -49,25 +50,27 @@ def empty_home() -> Iterator[Path]:
 def add_project(name: str, schema: Schema, documents: Sequence[Document], model: Path | None = None) -> int:
     """Imports the documents, and has the model pre-annotate those with no labels. Nothing retrains. Returns its id."""
 
-    from annotate.jobs.learning.stored_models import store_model
     from annotate.models import Retraining, User
     from annotate.services.projects import create_project
 
-    user = User.objects.get()
+    user = User.objects.get(username=USERNAME)
     project = create_project(name=name, schema=schema, by=user)
     project.retraining = Retraining.OFF
-    if model:
-        loaded = load_model(model)
-        project.live_model = project.model_versions.create(
-            number=1,
-            name=read_manifest(model).model,
-            layers=loaded.layers,
-            folder=store_model(loaded)[0],
-            trained_on=0,
-        )
     project.save()
+    if model:
+        make_live(project.id, model)
     add_documents(project.id, documents, Split.TRAIN)
     return project.id
+
+
+def make_live(project: int, model: Path) -> None:
+    from annotate.jobs.learning.stored_models import store_model
+    from annotate.models import ModelVersion, Project
+
+    loaded = load_model(model)
+    fields = {"name": read_manifest(model).model, "layers": loaded.layers, "folder": store_model(loaded)[0]}
+    version = ModelVersion.objects.create(project_id=project, number=1, trained_on=0, **fields)
+    Project.objects.filter(id=project).update(live_model=version)
 
 
 def add_documents(project: int, documents: Sequence[Document], split: Split) -> None:
@@ -79,8 +82,19 @@ def add_documents(project: int, documents: Sequence[Document], split: Split) -> 
 
     file = ContentFile("".join(own.model_dump_json() + "\n" for own in documents).encode(), name="documents.jsonl")
     upload = store_upload(project=Project.objects.get(id=project), files=[file])
-    start_import(upload=upload, by=User.objects.get(), options=ImportOptions(split=split))
+    start_import(upload=upload, by=User.objects.get(username=USERNAME), options=ImportOptions(split=split))
     run_jobs()
+
+
+def add_annotators(project: int, count: int) -> list[str]:
+    """Returns their tokens."""
+    from annotate.models import Role, User
+    from annotate.services.accounts import create_token
+
+    people = [User.objects.create_user(token_urlsafe(8)) for _ in range(count)]
+    for person in people:
+        person.memberships.create(project_id=project, role=Role.ANNOTATOR)
+    return [create_token(user=person, name="benchmark") for person in people]
 
 
 def run_jobs() -> None:

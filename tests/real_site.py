@@ -39,12 +39,12 @@ def site_environment(home, **more):
 
 
 class Site:
-    def __init__(self, environment, command=EVENTX):
-        self.environment, self.command, self.port = environment, command, 0
+    def __init__(self, environment, command=EVENTX, workers=True):
+        self.environment, self.command, self.workers, self.port = environment, command, workers, 0
 
     def start(self):
         self.process = subprocess.Popen(
-            [*self.command, "serve", "--port", str(self.port)],
+            [*self.command, "serve", "--port", str(self.port), "--workers" if self.workers else "--no-workers"],
             env=self.environment,
             cwd="/",
             stdout=subprocess.PIPE,

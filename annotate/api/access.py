@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, cast
 
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from rest_framework import views
 from rest_framework.request import Request
 
@@ -31,12 +31,14 @@ class MemberView(SignedInView):
 
     roles: Collection[str] = Role.values
     project: Project
-    role: str | None
+    role: str
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.project = get_object_or_404(selectors.projects_of(self.user), id=kwargs["project_id"])
-        self.role = selectors.role_in(self.project, self.user)
+        project = selectors.undeleted_project.first(kwargs["project_id"])
+        if not project or not (role := selectors.role_in(project, self.user)):
+            raise Http404("No Project matches the given query.")
+        self.project, self.role = project, role
         if self.role not in self.roles:
             raise ForbiddenError(ONLY_REVIEWERS if Role.REVIEWER in self.roles else ONLY_MANAGERS)
 
@@ -44,7 +46,10 @@ class MemberView(SignedInView):
         audit.record(self.project, self.user, Message(en, zh))
 
     def document(self) -> Document:
-        return get_object_or_404(selectors.published(self.project), id=self.kwargs["document_id"])
+        if not (document := selectors.published_document.first(self.project, self.kwargs["document_id"])):
+            raise Http404("No Document matches the given query.")
+        document.project = self.project
+        return document
 
 
 class ReviewerView(MemberView):

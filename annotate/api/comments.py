@@ -42,8 +42,8 @@ class CommentView(MemberView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, project_id: int, document_id: int, comment_id: int) -> Response:
         """Deleting a skip puts the document back in its author's queue."""
-        comments.delete_comment(
-            comment=get_object_or_404(visibility.comments_for(self.document(), self.user), id=comment_id),
-            user=self.user,
-        )
+        document = self.document()
+        seen = [own.id for own in visibility.comments_for(document, self.user)]
+        comment = get_object_or_404(document.comments.filter(id__in=seen), id=comment_id)
+        comments.delete_comment(comment=comment, user=self.user)
         return Response(status=status.HTTP_204_NO_CONTENT)

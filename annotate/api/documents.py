@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -16,7 +15,7 @@ from annotate.api.paging import FoundSerializer, PagingSerializer, page_of, page
 from annotate.api.parsing import Shape, TranslatedSerializer
 from annotate.errors import ForbiddenError
 from annotate.models import Claim, Comment, Document, Project, Stage, Work
-from annotate.models.documents import SPLITS
+from annotate.models.documents import SPLITS, is_live
 from annotate.models.projects import REVIEWING_ROLES
 from annotate.services import queue
 from annotate.text_search import has_text
@@ -69,9 +68,7 @@ def in_order(project: Project, ids: Sequence[int], *related: str) -> list[Docume
 def document_rows(project: Project, documents: Sequence[Document]) -> list[dict[str, Any]]:
     ids, claimants, finishers = [own.id for own in documents], defaultdict(list), defaultdict[int, list[str]](list)
     notes = Counter(Comment.objects.filter(document__in=ids).values_list("document", "is_skip"))
-    for id, name in Claim.objects.filter(document__in=ids, ends_at__gt=timezone.now()).values_list(
-        "document", "user__username"
-    ):
+    for id, name in Claim.objects.filter(is_live(), document__in=ids).values_list("document", "user__username"):
         claimants[id].append(name)
     works = Work.objects.filter(document__in=ids, finished_at__isnull=False, is_set_aside=False).exclude(
         kind=Work.Kind.TEST
@@ -111,7 +108,7 @@ class DocumentsView(ReviewerView):
             page = page_of_found(ids, wanted["page"])
         else:
             orders = {
-                Stage.UNFINISHED: selectors.in_queue_order(project, found),
+                Stage.UNFINISHED: selectors.in_queue_order(project.strategy, found),
                 Stage.GOLD: found.order_by("-gold_id"),
             }
             ordered = orders.get(wanted["state"], found.order_by("id"))

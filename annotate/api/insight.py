@@ -11,9 +11,9 @@ from annotate import agreement
 from annotate.api.access import ManagerView, ReviewerView
 from annotate.api.paging import PageSerializer, PagingSerializer, page_of
 from annotate.api.parsing import Shape, TranslatedSerializer, field_for
-from annotate.api.search import is_indexing
 from annotate.dashboard import Dashboard, dashboard
 from annotate.models import AgreementReport, Posting, Topic
+from annotate.services.indexing import catch_up
 
 DOCUMENTS_OF_EXAMPLES = 8
 
@@ -61,7 +61,7 @@ class AuditPageSerializer(PageSerializer):
 class DashboardView(ReviewerView):
     @extend_schema(responses=DashboardPageSerializer)
     def get(self, request: Request, project_id: int) -> Response:
-        shown = {"is_indexing": is_indexing(self.project), "dashboard": dashboard(self.project)}
+        shown = {"is_indexing": catch_up(project=self.project), "dashboard": dashboard(self.project)}
         return Response(DashboardPageSerializer(shown).data)
 
 
@@ -69,7 +69,7 @@ class AgreementView(ReviewerView):
     @extend_schema(responses=AgreementPageSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         """Between what people handed in, before any review."""
-        is_behind = is_indexing(self.project)
+        is_behind = catch_up(project=self.project)
         report = AgreementReport.objects.filter(project=self.project).first() or AgreementReport(is_stale=False)
         return Response({"is_indexing": is_behind or report.is_stale, "groups": report.groups})
 

@@ -14,6 +14,7 @@ from annotate.api.documents import OPENING_LENGTH, in_order
 from annotate.api.paging import PageSerializer, PagingSerializer, page_of
 from annotate.api.parsing import Shape
 from annotate.models import Claim, Comment, Document, Hold, Posting, Topic, Work
+from annotate.models.documents import is_live
 from annotate.services.claims import UNTIL_DONE
 
 STANDINGS = ["assigned", "draft", "returned", "skipped", "finished", "approved", "corrected"]
@@ -43,7 +44,7 @@ class OwnWorkView(MemberView):
         """A test shows as any other finished document."""
         wanted, project, user = OwnFilterSerializer.parse(request), self.project, self.user
         works = user.works.filter(project=project)
-        assigned = project.claims.filter(hold=Hold.ASSIGNED, user=user, ends_at__gt=timezone.now())
+        assigned = project.claims.filter(is_live(), hold=Hold.ASSIGNED, user=user)
         drafts, skips = works.filter(finished_at=None), Comment.objects.filter(author=user, is_skip=True)
         is_begun = Q(id__in=drafts.values("document")) | Q(id__in=skips.values("document"))
         lists = {

@@ -6,7 +6,7 @@ from typing import IO, Any, cast
 
 from drf_spectacular.utils import extend_schema_field
 from pydantic import BaseModel
-from pydantic_core import from_json, to_json
+from pydantic_core import from_json
 from rest_framework import parsers, serializers
 from rest_framework.request import Request
 
@@ -29,13 +29,14 @@ class JsonParser(parsers.BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
+        body = stream.read()
         try:
-            data = from_json(stream.read(), allow_inf_nan=False)
+            data = from_json(body, allow_inf_nan=False)
         except ValueError as error:
             raise EventXError(
                 Message(f"The request is not JSON: {error}.", f"请求不是有效的 JSON：{error}。")
             ) from error
-        if has_nul(to_json(data)):
+        if has_nul(body):
             raise EventXError(Message("The request holds a NUL character.", "请求含有空字符（NUL）。"))
         return data
 

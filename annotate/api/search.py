@@ -1,33 +1,25 @@
-"""Search, the consistency list, and changes to all that was found."""
+"""Search, and the consistency list."""
 
 from collections import defaultdict
 from itertools import islice
 from typing import Any
 
-from django.db.models import Sum
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate import selectors
-from annotate.api.access import ManagerView, ReviewerView
+from annotate.api.access import ReviewerView
 from annotate.api.documents import DocumentRowSerializer, document_rows, in_order
-from annotate.api.jobs import JobSerializer, accepted
 from annotate.api.paging import FoundSerializer, PageSerializer, PagingSerializer, page_of, page_of_found
 from annotate.api.parsing import Shape, field_for
-from annotate.bulk_actions import BulkAction
-from annotate.models import Document, Project, Topic
+from annotate.models import Document, Topic
 from annotate.search import Search, label_of
-from annotate.services import bulk
-from annotate.services.relabelling import relabelled
+from annotate.services.indexing import catch_up
 from eventx.items import ItemFields
 from eventx.quoting import Quote
-from eventx.schema import Schema
 
 HITS_IN_A_ROW = 5
-DOCUMENTS_PREVIEWED = 10
 
 
 class SearchSerializer(PagingSerializer):
@@ -64,26 +56,7 @@ class WordingPageSerializer(PageSerializer):
     rows = WordingSerializer(many=True)
 
 
-class BulkSerializer(Shape):
-    wanted = field_for(BulkAction)()
-
-
-class PreviewedSerializer(HitSerializer):
-    document_id = serializers.IntegerField()
-    is_left = serializers.BooleanField(help_text="The new label would forbid one of its links, or repeat an item.")
-
-
-class BulkPreviewSerializer(Shape):
-    documents = serializers.IntegerField()
-    items = serializers.IntegerField(help_text="To relabel.")
-    examples = PreviewedSerializer(many=True)
-
-
-def is_indexing(project: Project) -> bool:
-    return selectors.published(project).filter(is_indexed=False).exists()
-
-
-def _gold_items(document: Document) -> list[ItemFields]:
+def gold_items(document: Document) -> list[ItemFields]:
     return document.project.merges(document.gold.items) if document.gold else []
 
 
@@ -99,9 +72,9 @@ class SearchView(ReviewerView):
         )
         page["rows"] = document_rows(project, documents)
         for row, document in zip(page["rows"], documents, strict=True):
-            hits = islice(search.hits(document, _gold_items(document) if needs_items else []), HITS_IN_A_ROW)
+            hits = islice(search.hits(document, gold_items(document) if needs_items else []), HITS_IN_A_ROW)
             row["hits"] = [{"item_label": label_of(item) if item else "", "quotes": quotes} for item, quotes in hits]
-        return Response(FoundPageSerializer(page | {"is_indexing": is_indexing(project)}).data)
+        return Response(FoundPageSerializer(page | {"is_indexing": catch_up(project=project)}).data)
 
 
 class ConsistencyView(ReviewerView):
@@ -115,50 +88,3 @@ class ConsistencyView(ReviewerView):
             labels[term.value][term.name] = term.total
         page["rows"] = [{"words": words, "labels": labels[words]} for words in page["rows"]]
         return Response(WordingPageSerializer(page).data)
-
-
-class BulkView(ManagerView):
-    @extend_schema(request=BulkSerializer, responses={202: JobSerializer})
-    def post(self, request: Request, project_id: int) -> Response:
-        return accepted(bulk.start_bulk(project=self.project, by=self.user, **BulkSerializer.parse(request)))
-
-
-class BulkPreviewView(ManagerView):
-    @extend_schema(request=BulkSerializer, responses=BulkPreviewSerializer)
-    def post(self, request: Request, project_id: int) -> Response:
-        """What it would change. It changes nothing."""
-        project, wanted = self.project, BulkSerializer.parse(request)["wanted"]
-        bulk.check_bulk(project, wanted)
-        ids = wanted.documents(project).order_by("id").values_list("id", flat=True)[: wanted.most]
-        preview = {"documents": ids.count(), "items": 0, "examples": []}
-        if wanted.action == "relabel":
-            uses = wanted.search.postings(project).filter(document__in=ids).aggregate(all=Sum("amount", default=0))
-            documents = in_order(project, list(ids[:DOCUMENTS_PREVIEWED]), "gold")
-            schema = project.schema()
-            preview |= {
-                "items": uses["all"],
-                "examples": [own for each in documents for own in _previewed(each, wanted, schema)],
-            }
-        return Response(BulkPreviewSerializer(preview).data)
-
-
-def _previewed(document: Document, wanted: BulkAction, schema: Schema) -> list[dict[str, object]]:
-    items, search = _gold_items(document), wanted.search
-    able = relabelled(items, search.items(document.text, items), wanted.new_label, schema)
-    ids = {item["id"] for item in able}
-    return [
-        {
-            "document_id": document.id,
-            "item_label": search.label,
-            "quotes": quotes,
-            "is_left": not item or item["id"] not in ids,
-        }
-        for item, quotes in islice(search.hits(document, items), HITS_IN_A_ROW)
-    ]
-
-
-class UndoView(ManagerView):
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, project_id: int, job_id: int) -> Response:
-        """Take a relabelling back. Edits made since then stay."""
-        return accepted(bulk.start_undoing(job=get_object_or_404(self.project.jobs, id=job_id), by=self.user))

@@ -3,6 +3,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 
 from annotate.api import (
     accounts,
+    bulk,
     comments,
     documents,
     files,
@@ -35,8 +36,8 @@ project_urls = [
     path("my-work", own_work.OwnWorkView.as_view()),
     path("search", search.SearchView.as_view()),
     path("consistency", search.ConsistencyView.as_view()),
-    path("bulk", search.BulkView.as_view()),
-    path("bulk/preview", search.BulkPreviewView.as_view()),
+    path("bulk", bulk.BulkView.as_view()),
+    path("bulk/preview", bulk.BulkPreviewView.as_view()),
     path("dashboard", insight.DashboardView.as_view()),
     path("agreement", insight.AgreementView.as_view()),
     path("agreement/examples", insight.ExamplesView.as_view()),
@@ -80,7 +81,7 @@ project_urls = [
     path("jobs", jobs.JobsView.as_view()),
     path("jobs/<int:job_id>", jobs.JobView.as_view()),
     path("jobs/<int:job_id>/retry", model_jobs.RetryView.as_view()),
-    path("jobs/<int:job_id>/undo", search.UndoView.as_view()),
+    path("jobs/<int:job_id>/undo", bulk.UndoView.as_view()),
     path("jobs/<int:job_id>/report", jobs.JobReportView.as_view()),
     path("jobs/<int:job_id>/cancel", jobs.CancelJobView.as_view()),
     path("jobs/<int:job_id>/output", jobs.JobOutputView.as_view()),

@@ -13,6 +13,7 @@ from annotate.api.comments import CommentSerializer
 from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape, TranslatedSerializer, field_for
 from annotate.models import Document, Hold, Stage, User, Work
 from annotate.models.documents import SPLITS
+from annotate.models.work import work_of
 from annotate.services import claims, gold
 from annotate.services import work as work_services
 from annotate.services.learning import ask_for_suggestions
@@ -142,7 +143,7 @@ class DocumentView(WorkView):
         work = visibility.work_to_open(document, self.user, **OpeningSerializer.parse(request))
         if work:
             work.items = work.current_items(self.project.merges)
-        own_works, claim = document.works.filter(annotator=self.user), document.claims.filter(user=self.user).first()
+        claim = document.claim_of(self.user)
         is_served = claim and claim.hold in (Hold.WORKING, Hold.AHEAD) and not claim.is_test
         opened = {
             "id": document.id,
@@ -156,7 +157,7 @@ class DocumentView(WorkView):
             "changes": (changes := visibility.reviewers_changes(document, work, self.user)),
             "is_shared": bool(changes) and visibility.is_shared(document, self.user),
             "work": work,
-            "has_other_own_work": work is not None and work.annotator_id != self.user.id and own_works.exists(),
+            "has_other_own_work": bool(work and work.annotator_id != self.user.id and work_of(document, self.user)),
             "other_claimant": visibility.rival(document, self.user),
             **_suggested(document),
             "reason": document.reason if is_served else None,

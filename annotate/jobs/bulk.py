@@ -6,12 +6,12 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from annotate import selectors
 from annotate.bulk_actions import STAGES_FOR, Action, BulkAction
 from annotate.jobs.attempt import Attempt
 from annotate.models import Document, Hold, Job, Stage, User
+from annotate.models.documents import is_live
 from annotate.services import audit, claims, gold
 from annotate.services.bulk import members
 from annotate.services.indexing import start_indexing
@@ -99,7 +99,7 @@ def _wanted(job: Job) -> Plan:
 def _assign(document: Document, in_turn: list[User], wanted: BulkAction) -> bool:
     """Shared out, it goes to as many as it still needs."""
     placed = {work.annotator_id for work in claims.handed_in(document)}
-    live = document.claims.filter(ends_at__gt=timezone.now())
+    live = document.claims.filter(is_live())
     placed.update((live.filter(hold=Hold.ASSIGNED) if wanted.to_each else live).values_list("user", flat=True))
     able = [user for user in in_turn if user.id not in placed]
     chosen = able if wanted.to_each else able[: max(claims.people_wanted(document) - len(placed), 1)]
@@ -109,7 +109,7 @@ def _assign(document: Document, in_turn: list[User], wanted: BulkAction) -> bool
 
 
 def _unassign(document: Document, people: list[User]) -> bool:
-    live = document.claims.filter(ends_at__gt=timezone.now())
+    live = document.claims.filter(is_live())
     freed = claims.lapse(live.filter(user__in=people) if people else live)
     gold.settle(document)
     return bool(freed)

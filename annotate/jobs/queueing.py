@@ -46,6 +46,11 @@ def enqueue(
     return job
 
 
+def enqueue_for_next_round(project: Project, kind: str, queue: str) -> None:
+    """No message is sent until a worker next calls `revive`."""
+    Job.objects.create(project=project, kind=kind, queue=queue, heartbeat_at=Now() - RESEND_AFTER)
+
+
 def send(job: Job) -> None:
     try:
         current_app.send_task(TASK_NAME, [job.id], queue=broker_queue(job), retry=False)

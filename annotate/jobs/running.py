@@ -110,6 +110,8 @@ def _see_to_the_next(job: Job) -> None:
     alike = job.project.jobs.filter(kind=job.kind)
     # A job like this one could not be claimed while it ran, and one of the background has let it go first.
     held_up = Job.objects.filter(Q(id__in=alike) | Q(is_background=True), queue=job.queue, state=Job.State.QUEUED)
+    if job.kind == Job.Kind.INDEX:  # edits that came meanwhile wait for the next round
+        held_up = held_up.exclude(id__in=alike)
     if waiting := for_this_worker(held_up).order_by("is_background", "id").first():
         send(waiting)
     if job.kind in FLEETING_KINDS:

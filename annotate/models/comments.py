@@ -2,6 +2,7 @@ from django.db import models
 
 from annotate.models.documents import Document
 from annotate.models.projects import User
+from annotate.prepared import Prepared, Slot
 
 MAX_COMMENT_LENGTH = 2_000
 
@@ -18,3 +19,8 @@ class Comment(models.Model):
     end = models.PositiveIntegerField(null=True)
     is_in_review = models.BooleanField(default=False)
     is_skip = models.BooleanField(default=False, help_text="Its author passed the document up, for this reason.")
+
+
+@Prepared
+def comments_on(document: Slot) -> models.QuerySet[Comment]:
+    return Comment.objects.filter(document=document).select_related("author", "addressee").order_by("id")

@@ -1,7 +1,9 @@
 from django.db import models
+from django.utils import timezone
 
 from annotate.models.fields import LongJsonField
 from annotate.models.projects import Project, User
+from annotate.prepared import Prepared, Slot
 from eventx import document as values
 from eventx.splits import Split
 from eventx.text_fixes import TextFix
@@ -68,6 +70,13 @@ class Document(models.Model):
             models.Index(fields=["project", "id", "batch"], name="not_indexed", condition=models.Q(is_indexed=False)),
         ]
 
+    def all_claims(self) -> list["Claim"]:
+        """The longest first."""
+        return _claims_on(self)
+
+    def claim_of(self, user: User) -> "Claim | None":
+        return next((claim for claim in self.all_claims() if claim.user_id == user.id), None)
+
     def unlabelled(self) -> values.Document:
         return values.Document.model_validate({**self.details, "id": self.name, "text": self.text})
 
@@ -88,6 +97,11 @@ class Hold(models.TextChoices):
     REVIEWING = "reviewing"
 
 
+def is_live(now: Slot | None = None) -> models.Q:
+    """Of a claim."""
+    return models.Q(ends_at__gt=now or timezone.now())
+
+
 class Claim(models.Model):
     """A person's place on a document. Once lapsed it holds up nobody, but still lets their unsent edits in."""
 
@@ -105,6 +119,15 @@ class Claim(models.Model):
             models.Index(fields=["user", "project", "touched_at", "document"], name="own_claims"),
             models.Index(fields=["project", "hold", "user", "ends_at"], name="claims_by_hold"),
         ]
+
+    @property
+    def is_live(self) -> bool:
+        return self.ends_at > timezone.now()
+
+
+@Prepared
+def _claims_on(document: Slot) -> models.QuerySet[Claim]:
+    return Claim.objects.filter(document=document).order_by("-ends_at")
 
 
 class TextVersion(models.Model):

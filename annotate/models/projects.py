@@ -3,7 +3,9 @@ from functools import cached_property
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.functions import Cast
 
+from annotate.prepared import Prepared, Slot
 from eventx.relabelling import Relabelling
 from eventx.schema import Schema
 from modeling.selection import DEFAULT_STRATEGY, Strategy
@@ -44,7 +46,7 @@ class Project(models.Model):
         return self.overlap_people if int(text_hash[24:36], 16) % 100 < self.overlap_percent else 1
 
     def schema(self) -> Schema:
-        return Schema.model_validate(self.schema_versions.latest("id").definition)
+        return Schema.model_validate_json(_latest_schema(self)[0])
 
     def usual_settings(self, model: str | None = None) -> dict[str, object]:
         """Whatever is trained next has the live model's encoder, which may be for another language than the site's.
@@ -66,6 +68,12 @@ class SchemaVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="schema_versions")
     definition = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
+
+
+@Prepared
+def _latest_schema(project: Slot) -> "models.QuerySet[SchemaVersion, str]":
+    versions = SchemaVersion.objects.filter(project=project).order_by("-id")
+    return versions.values_list(Cast("definition", models.TextField()), flat=True)[:1]
 
 
 class Role(models.TextChoices):

@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotate.models.documents import Batch, Document
 from annotate.models.fields import LongJsonField
 from annotate.models.projects import Project, User
+from annotate.prepared import Prepared, Slot
 from eventx import document as values
 from eventx.changes import Annotation
 from eventx.formats.record import Record
@@ -85,7 +86,7 @@ class Work(models.Model):
 
     def unwritten_revision(self, text_version: int) -> "Revision | None":
         """An import's own is stored only before the first edit. Until then it would just repeat `items`."""
-        if self.batch and self._is_untouched_import:
+        if self._is_untouched_import and self.batch:
             return Revision(
                 work=self,
                 number=1,
@@ -119,3 +120,13 @@ class Revision(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["work", "number"], name="one_revision_per_number")]
         indexes = [models.Index(fields=["bulk", "id"], name="bulk_revisions", condition=models.Q(bulk__isnull=False))]
+
+
+@Prepared
+def work_of(document: Slot, annotator: Slot) -> models.QuerySet[Work]:
+    return Work.objects.filter(document=document, annotator=annotator)
+
+
+@Prepared
+def work_on(document: Slot, id: Slot) -> models.QuerySet[Work]:
+    return Work.objects.filter(document=document, id=id)

@@ -7,11 +7,13 @@ from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import default_token_generator
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from annotate.errors import ConflictError, ForbiddenError
 from annotate.models import Token, User
+from annotate.prepared import Prepared, Slot
 from eventx.messages import EventXError, Message
 
 TOKEN_PREFIX = "evx_"
@@ -89,10 +91,15 @@ def create_token(*, user: User, name: str) -> str:
 
 
 def user_of_token(secret: str) -> User | None:
-    token = Token.objects.filter(secret_hash=hash_secret(secret), user__is_active=True).select_related("user").first()
+    token = _token.first(hash_secret(secret))
     if token and token.used_on != (today := timezone.now().date()):
         Token.objects.filter(id=token.id).update(used_on=today)
     return token.user if token else None
+
+
+@Prepared
+def _token(secret_hash: Slot) -> QuerySet[Token]:
+    return Token.objects.filter(secret_hash=secret_hash, user__is_active=True).select_related("user")
 
 
 def hash_secret(secret: str) -> str:

@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, User, Work
+from annotate.prepared import Prepared, Slot
 
 UNTIL_DONE = timedelta(days=3650)
 BRIEFLY = timedelta(minutes=20)
@@ -14,14 +15,16 @@ BRIEFLY = timedelta(minutes=20)
 def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None = None, **fields: object) -> None:
     """An assignment outlasts any other claim of the same person."""
     usual = {Hold.ASSIGNED: UNTIL_DONE, Hold.WORKING: timedelta(hours=document.project.claim_hours)}
-    now, own = timezone.now(), document.claims.filter(user=user)
-    assigned = own.filter(hold=Hold.ASSIGNED, ends_at__gt=now)
-    if how != Hold.ASSIGNED and (assigned.update(**fields) if fields else assigned.exists()):
-        return
-    fields |= {"hold": how, "ends_at": now + (lasts or usual.get(how, BRIEFLY))}
-    if not own.update(**fields):
+    claim = document.claim_of(user)
+    stays_assigned = claim and claim.hold == Hold.ASSIGNED and claim.is_live and how != Hold.ASSIGNED
+    if not stays_assigned:
+        fields |= {"hold": how, "ends_at": timezone.now() + (lasts or usual.get(how, BRIEFLY))}
+    if claim:
+        Claim.objects.filter(id=claim.id).update(**fields)
+    else:
         Claim.objects.create(project_id=document.project_id, document=document, user=user, **fields)
-    count_places(document)
+    if not stays_assigned:
+        count_places(document)
 
 
 def assign(document: Document, user: User, lasts: timedelta | None = None, **fields: object) -> None:
@@ -39,7 +42,7 @@ def lapse(claims: QuerySet[Claim]) -> int:
 
 def count_places(document: Document) -> None:
     """Sets when it next has room, so that the queue need look at nothing but the document."""
-    claims = document.claims.filter(is_test=False).order_by("-ends_at").values_list("ends_at", "hold")
+    claims = [(claim.ends_at, claim.hold) for claim in document.all_claims() if not claim.is_test]
     if document.stage == Stage.REVIEW:
         ends, places = [end for end, how in claims if how == Hold.REVIEWING], 1
     else:
@@ -55,5 +58,10 @@ def people_wanted(document: Document) -> int:
 
 
 def handed_in(document: Document) -> list[Work]:
-    by_people = document.works.filter(annotator__isnull=False).select_related("annotator").order_by("finished_at", "id")
-    return [work for work in by_people if work.is_handed_in]
+    return [work for work in _peoples_works(document) if work.is_handed_in]
+
+
+@Prepared
+def _peoples_works(document: Slot) -> QuerySet[Work]:
+    works = Work.objects.filter(document=document, annotator__isnull=False)
+    return works.select_related("annotator").order_by("finished_at", "id")

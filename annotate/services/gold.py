@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, Work
+from annotate.models.documents import is_live
 from annotate.services import claims, revisions
 from annotate.services.indexing import start_indexing
 from eventx.adjudication import Merge, merge
@@ -23,7 +24,7 @@ def settle(document: Document) -> None:
     if document.stage == Stage.ARCHIVED:
         return
     works, before = claims.handed_in(document), document.stage
-    is_awaited = document.claims.filter(hold=Hold.ASSIGNED, ends_at__gt=timezone.now()).exists()
+    is_awaited = document.claims.filter(is_live(), hold=Hold.ASSIGNED).exists()
     is_final = Q(kind=Work.Kind.VERDICT) | Q(batch__is_published=True, annotator=None)
     final = document.works.filter(is_final, is_set_aside=False, finished_at__isnull=False).order_by("id").last()
     document.gold = final or (works[0] if [work.id for work in works] == [document.gold_id] else None)

@@ -1,13 +1,16 @@
 """Handing out documents."""
 
 from dataclasses import asdict
+from typing import Literal
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotate import selectors, visibility
-from annotate.models import Comment, Document, Hold, Project, Stage, User, Work
+from annotate.models import Claim, Comment, Document, Hold, Project, Stage, User, Work
+from annotate.models.documents import is_live
+from annotate.prepared import Prepared, Slot
 from annotate.services.claims import hold
 from eventx.messages import Message
 from eventx.splits import Split
@@ -26,7 +29,8 @@ RANDOM_SHARE = Message(
 IN_ORDER = Message("The next in the order of import.", "按导入顺序的下一篇。")
 UNREAD = Message("No model has ranked it yet.", "还没有模型为它排序。")
 
-Source = tuple[QuerySet[Document], Message | None]
+Source = Literal["shared", "evaluation", "random share", "head"]
+REASONS: dict[Source, Message] = {"shared": SHARED, "random share": RANDOM_SHARE}
 
 
 @transaction.atomic
@@ -43,7 +47,7 @@ def reserve_next(*, project: Project, user: User, after: int) -> Document | None
     opened = _locking(selectors.published(project), skip_locked=False).filter(id=after).first()
     if not opened or visibility.rival(opened, user):
         return None
-    claim = opened.claims.filter(user=user).first()
+    claim = opened.claim_of(user)
     if opened.stage != Stage.UNFINISHED and not (claim and claim.is_test):
         return None
     work = visibility.work_to_open(opened, user, own=True)
@@ -64,7 +68,7 @@ def claim_review(*, project: Project, user: User) -> Document | None:
     waiting = _locking(
         _not_skipped(selectors.published(project).filter(stage=Stage.REVIEW), user, in_review=True)
     ).order_by("id")
-    held = project.claims.filter(user=user, hold=Hold.REVIEWING, ends_at__gt=timezone.now()).values("document")
+    held = project.claims.filter(is_live(), user=user, hold=Hold.REVIEWING).values("document")
     free = waiting.exclude(selectors.is_claimed())
     document = waiting.filter(id__in=held).first() or free.exclude(_has_work(user)).first() or free.first()
     if document:
@@ -84,75 +88,103 @@ def reason_for(project: Project, document: Document) -> Message:
 
 
 def _next(project: Project, user: User, after: Document | None = None) -> Document | None:
-    documents = _locking(_not_skipped(selectors.published(project), user)).exclude(id=after.id if after else 0)
-    if document := _held(project, user, documents, assigned=False):
+    if document := _choose(project, user, after):
+        document.project = project
+    return document
+
+
+def _choose(project: Project, user: User, after: Document | None) -> Document | None:
+    asker = project, user, after or 0, timezone.now()
+
+    def held(kind: str) -> Document | None:
+        tries = (_if_available.first(*asker, id) for id in _held(*asker, kind=kind))
+        return next(filter(None, tries), None)
+
+    if document := held("touched") or held("ahead"):
         return document
-    finished = user.works.filter(project=project, finished_at__isnull=False).count() + bool(after)
-    if finished % TEST_EVERY == 0 and (document := _test(project, user, documents, after)):
+    finished = _finished_count(project, user)[0] + bool(after)
+    if document := (_test(project, user, after) if finished % TEST_EVERY == 0 else None) or held("assigned"):
         return document
-    if document := _held(project, user, documents, assigned=True):
-        return document
-    looked_at = project.claims.filter(hold=Hold.LOOKING, user=user, ends_at__gt=timezone.now()).values("document")
-    free = documents.filter(~selectors.is_claimed() | Q(id__in=looked_at), stage=Stage.UNFINISHED)
-    free = free.exclude(_has_work(user, is_handed_in=True))
-    shared: Source = free.filter(is_part_done=True).order_by("id"), SHARED
-    sources = [shared, *_sources(project, free.filter(is_part_done=False), finished)]
-    for waiting, reason in () if project.is_by_assignment else sources:
-        if document := waiting.first():
-            is_explained = document.split != Split.EVALUATION
-            document.reason = asdict(reason or reason_for(project, document)) if is_explained else None
-            document.save(update_fields=["reason"])
+    for source in () if project.is_by_assignment else _sources(project, finished):
+        if document := _first_free.first(*asker, source=source, strategy=project.strategy):
+            reason = REASONS.get(source) or reason_for(project, document)
+            document.reason = asdict(reason) if document.split != Split.EVALUATION else None
+            Document.objects.filter(id=document.id).update(reason=document.reason)
             return document
-    return _test(project, user, documents, after)
+    return _test(project, user, after)
 
 
-def _test(project: Project, user: User, documents: QuerySet[Document], after: Document | None) -> Document | None:
+def _sources(project: Project, finished: int) -> list[Source]:
+    """In the order to try them, for someone who has finished this many."""
+    usual: list[Source] = ["random share", "head"] if is_random_turn(Strategy(project.strategy), finished) else ["head"]
+    is_evaluations_turn = finished % EVALUATION_EVERY == EVALUATION_EVERY - 1
+    return ["shared", "evaluation", *usual] if is_evaluations_turn else ["shared", *usual, "evaluation"]
+
+
+def _test(project: Project, user: User, after: Document | None) -> Document | None:
     """Everyone gets the same ones, so that their scores compare."""
-    is_one_open = bool(after and after.stage == Stage.GOLD)
-    if not project.memberships.filter(user=user, tests_left__gt=int(is_one_open)).exists():
+    membership = selectors.membership_of.first(project, user)
+    if not membership or membership.tests_left <= bool(after and after.stage == Stage.GOLD):
         return None
-    return documents.filter(stage=Stage.GOLD).exclude(_has_work(user)).order_by("text_hash").first()
+    gold = _available(project, user, after.id if after else 0).filter(stage=Stage.GOLD)
+    return gold.exclude(_has_work(user)).order_by("text_hash").first()
 
 
-def _held(project: Project, user: User, documents: QuerySet[Document], *, assigned: bool) -> Document | None:
-    """The latest that they have touched, or else, with `assigned`, the first of their batch."""
-    now = timezone.now()
+def _available(project: Project | Slot, user: User | Slot, after: int | Slot) -> QuerySet[Document]:
+    return _locking(_not_skipped(selectors.published(project), user)).exclude(id=after)
+
+
+@Prepared
+def _if_available(project: Slot, user: Slot, after: Slot, now: Slot, id: Slot) -> QuerySet[Document]:
+    return _available(project, user, after).filter(id=id)
+
+
+@Prepared
+def _first_free(
+    project: Slot, user: Slot, after: Slot, now: Slot, *, source: Source, strategy: str
+) -> QuerySet[Document]:
+    looked_at = Claim.objects.filter(is_live(now), project=project, hold=Hold.LOOKING, user=user).values("document")
+    free = _available(project, user, after).filter(~selectors.is_claimed(now) | Q(id__in=looked_at))
+    free = free.filter(stage=Stage.UNFINISHED, is_part_done=source == "shared")
+    free = free.exclude(_has_work(user, is_handed_in=True))
+    to_learn_from = free.exclude(split=Split.EVALUATION)
+    return {
+        "shared": free.order_by("id"),
+        "evaluation": free.filter(split=Split.EVALUATION).order_by("text_hash"),
+        "random share": selectors.in_random_order(to_learn_from),
+        "head": selectors.in_queue_order(strategy, to_learn_from),
+    }[source][:1]
+
+
+@Prepared
+def _held(project: Slot, user: Slot, after: Slot, now: Slot, *, kind: str) -> "QuerySet[Claim, int]":
+    """The latest that they have touched, those loaded ahead, or the first of their batch."""
     is_waiting = Q(document__stage=Stage.UNFINISHED) | Q(is_test=True, document__stage=Stage.GOLD)
-    has_room = Q(ends_at__gt=now) | ~Q(document__free_at__gt=now)
-    own = user.claims.filter(is_waiting, has_room, project=project).exclude(hold__in=(Hold.LOOKING, Hold.REVIEWING))
-    if assigned:
-        choices = [own.filter(hold=Hold.ASSIGNED, touched_at=None, ends_at__gt=now).order_by("document")]
-    else:
-        touched = own.filter(touched_at__isnull=False).order_by("-touched_at")
-        choices = [touched, own.filter(hold=Hold.AHEAD)]
-    for claims in choices:
-        for id in claims.values_list("document", flat=True)[:CLAIMS_TRIED]:
-            if document := documents.filter(id=id).first():
-                return document
-    return None
+    own = Claim.objects.filter(is_waiting, is_live(now) | ~Q(document__free_at__gt=now), user=user, project=project)
+    own = own.exclude(hold__in=(Hold.LOOKING, Hold.REVIEWING))
+    return {
+        "touched": own.filter(touched_at__isnull=False).order_by("-touched_at"),
+        "ahead": own.filter(hold=Hold.AHEAD),
+        "assigned": own.filter(is_live(now), hold=Hold.ASSIGNED, touched_at=None).order_by("document"),
+    }[kind].values_list("document", flat=True)[:CLAIMS_TRIED]
+
+
+@Prepared
+def _finished_count(project: Slot, user: Slot) -> "QuerySet[Work, int]":
+    finished = Work.objects.filter(annotator=user, project=project, finished_at__isnull=False)
+    return finished.values_list(Func("id", function="COUNT"), flat=True)
 
 
 def _locking(documents: QuerySet[Document], *, skip_locked: bool = True) -> QuerySet[Document]:
     return documents.select_for_update(skip_locked=skip_locked, no_key=True, of=["self"])
 
 
-def _not_skipped(documents: QuerySet[Document], user: User, *, in_review: bool = False) -> QuerySet[Document]:
+def _not_skipped(documents: QuerySet[Document], user: User | Slot, *, in_review: bool = False) -> QuerySet[Document]:
     return documents.exclude(
         id__in=Comment.objects.filter(author=user, is_skip=True, is_in_review=in_review).values("document_id")
     )
 
 
-def _has_work(user: User, *, is_handed_in: bool = False) -> Exists:
+def _has_work(user: User | Slot, *, is_handed_in: bool = False) -> Exists:
     works = Work.objects.filter(document=OuterRef("id"), annotator=user)
     return Exists(works.filter(finished_at__isnull=False) if is_handed_in else works)
-
-
-def _sources(project: Project, free: QuerySet[Document], finished: int) -> list[Source]:
-    """In the order to try them, for someone who has finished this many."""
-    evaluation: Source = free.filter(split=Split.EVALUATION).order_by("text_hash"), None
-    to_learn_from = free.exclude(split=Split.EVALUATION)
-    sources: list[Source] = [(selectors.in_queue_order(project, to_learn_from), None)]
-    if is_random_turn(Strategy(project.strategy), finished):
-        sources.insert(0, (selectors.in_random_order(to_learn_from), RANDOM_SHARE))
-    is_evaluations_turn = finished % EVALUATION_EVERY == EVALUATION_EVERY - 1
-    return [evaluation, *sources] if is_evaluations_turn else [*sources, evaluation]

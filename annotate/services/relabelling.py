@@ -49,9 +49,9 @@ def undo_relabelling(document: Document, revision: Revision, label: str, schema:
     return len(changed), len(put) - len(changed)
 
 
-def _save(document: Document, work: Work, changed: list[ItemFields], job: Job, **fields: object) -> None:
+def _save(document: Document, work: Work, changed: list[ItemFields], job: Job, bulk: Job | None = None) -> None:
     if changed:
-        revisions.append(document, work, Change(put=ITEMS.validate_python(changed)), job.created_by, **fields)
+        revisions.append(document, work, Change(put=ITEMS.validate_python(changed)), job.created_by, bulk=bulk)
         Document.objects.filter(id=document.id).update(is_indexed=False)
 
 

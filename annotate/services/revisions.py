@@ -1,14 +1,18 @@
 """Appending to a work."""
 
+from typing import Any
+
 from annotate.models import Document, Revision, User, Work
 from eventx.changes import Annotation, Change
 from eventx.document import Layer
 from eventx.items import LAYER_OF, as_fields
 
 
-def append(document: Document, work: Work, change: Change, author: User | None, **fields: object) -> Revision:
+def append(
+    document: Document, work: Work, change: Change, author: User | None, *, follows_a_fix: bool = False, **fields: Any
+) -> Revision:
     """The caller has locked the document's row."""
-    if (first := work.unwritten_revision(document.text_version)) and not work.revisions.exists():
+    if first := work.unwritten_revision(document.text_version - follows_a_fix):
         first.save()
     annotation = work.annotation(document.project.merges).after(change)
     work.revision, work.items, work.rejected = (
@@ -19,9 +23,9 @@ def append(document: Document, work: Work, change: Change, author: User | None, 
     touched = {LAYER_OF[item.kind] for item in change.put}
     work.layers = [layer for layer in Layer if layer in work.layers or layer in touched]
     work.save()
-    stored = change.model_dump(exclude_defaults=True)
-    return work.revisions.create(
-        number=work.revision, author=author, change=stored, text_version=document.text_version, **fields
+    stored = {key: own for key, own in change.model_dump().items() if own}
+    return Revision.objects.create(
+        work=work, number=work.revision, author=author, change=stored, text_version=document.text_version, **fields
     )
 
 

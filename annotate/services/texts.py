@@ -34,8 +34,6 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
         raise ConflictError(
             Message("An import is labelling this document. Try again after it.", "正在为此文档导入标注，请稍后再试。")
         )
-    for first in filter(None, (work.unwritten_revision(document.text_version) for work in document.works.all())):
-        first.save()
     disputed = gold.merge_of(document, claims.handed_in(document))
     document.text, document.text_hash, document.details = text, hash_text(text), fix.details(document.details)
     document.text_version, document.copies_evaluation = document.text_version + 1, None
@@ -54,7 +52,7 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
             )
         work.first_items = work.first_items and [own for own in map(fix.item, work.first_items) if not _is_emptied(own)]
         # Even if nothing moved: an open editor must learn of the fix, and a model of the new words.
-        revisions.append(document, work, Change(put=ITEMS.validate_python(moved)), by)
+        revisions.append(document, work, Change(put=ITEMS.validate_python(moved)), by, follows_a_fix=True)
     if document.stage == Stage.REVIEW:  # the reviewer's draft stays, unless the fix has changed what is disputed
         document.works.filter(kind=Work.Kind.VERDICT).update(basis=gold.basis_of(claims.handed_in(document), disputed))
         gold.settle(document)

@@ -1,12 +1,15 @@
 """Saving and finishing a person's work."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotate import selectors, visibility
 from annotate.errors import ConflictError, ForbiddenError
 from annotate.models import Claim, Document, Hold, Revision, Stage, User, Work
+from annotate.models.comments import comments_on
+from annotate.models.work import work_on
+from annotate.prepared import Prepared, Slot
 from annotate.services import audit, claims, gold, revisions
 from annotate.services.indexing import index_again
 from annotate.services.learning import learn_from_finished
@@ -44,16 +47,18 @@ def save_revision(
 ) -> Revision:
     """Append a revision, unless another tab has saved since `based_on`. Its offsets count in `text_version`."""
     document, work, claim = _lock(document, user, work_id)
-    if request_id and (first_copy := work.revisions.filter(request_id=request_id).first()):
+    if request_id and (first_copy := _revision_sent_as.first(work, request_id)):
         return first_copy
     if based_on != work.revision:
         raise ConflictError(STALE)
     if visibility.is_locked(document, work, user):
         raise EventXError(LOCKED)
-    project, put = document.project, as_fields(change.put)
+    project = document.project
+    put = sent = as_fields(change.put)
     for fix in document.fixes_since(text_version or document.text_version):
         put = [fix.item(item) for item in put]
-    change = change.model_copy(update={"put": ITEMS.validate_python(project.merges(put))})
+    if (put := project.merges(put)) is not sent:
+        change = change.model_copy(update={"put": ITEMS.validate_python(put)})
     before = work.current_items(project.merges)
     _count_time(work, claim)
     if work.annotator_id not in (None, user.id):
@@ -105,9 +110,19 @@ def finish(*, document: Document, user: User, work_id: int | None, based_on: int
 
 def lock(document: Document) -> Document:
     """Its row as it is now, held until the transaction ends."""
-    locked = Document.objects.select_for_update(no_key=True).get(id=document.id)
+    [locked] = _locked_document(document)
     locked.project = document.project
     return locked
+
+
+@Prepared
+def _locked_document(id: Slot) -> QuerySet[Document]:
+    return Document.objects.select_for_update(no_key=True).filter(id=id)
+
+
+@Prepared
+def _revision_sent_as(work: Slot, request_id: Slot) -> QuerySet[Revision]:
+    return Revision.objects.filter(work=work, request_id=request_id)
 
 
 def _check(document: Document, items: list[ItemFields], before: list[ItemFields], schema: Schema) -> None:
@@ -123,13 +138,13 @@ def _check(document: Document, items: list[ItemFields], before: list[ItemFields]
 def _lock(document: Document, user: User, work_id: int | None) -> tuple[Document, Work, Claim | None]:
     """No `work_id` means the person's own work, which their first save creates."""
     document = lock(document)
-    claim = document.claims.filter(user=user).first()
+    claim = document.claim_of(user)
     if work_id is None:
         work = visibility.work_to_open(document, user, own=True)
         kind, project = Work.Kind.TEST if claim and claim.is_test else Work.Kind.OWN, document.project
         layers = [] if work else project.schema().layers
         return document, work or document.works.create(project=project, annotator=user, kind=kind, layers=layers), claim
-    work = document.works.filter(id=work_id).first()
+    work = work_on.first(document, work_id)
     if work and work.annotator_id == user.id:
         return document, work, claim
     # A verdict takes edits that were on their way when the document left review.
@@ -147,7 +162,8 @@ def _keep_place(document: Document, work: Work, user: User, claim: Claim | None)
         how, has_place = Hold.REVIEWING, document.stage == Stage.REVIEW
     else:
         how, has_place = Hold.WORKING, document.stage == Stage.UNFINISHED or bool(claim and claim.is_test)
-    if has_place and not (visibility.rival(document, user) or document.comments.filter(author=user, is_skip=True)):
+    has_skipped = any(own.is_skip and own.author_id == user.id for own in comments_on(document))
+    if has_place and not (has_skipped or visibility.rival(document, user)):
         claims.hold(document, user, how, touched_at=timezone.now())
 
 

@@ -11,8 +11,8 @@ from playwright.sync_api import Page
 from benchmarks import site
 from benchmarks.actions.hands import Hands
 from benchmarks.actions.robot import Robot
+from benchmarks.corpus import SCHEMA, causal_and_temporal
 from benchmarks.figures import Figure, report
-from benchmarks.models.corpus import SCHEMA, causal_and_temporal
 from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.items import flatten

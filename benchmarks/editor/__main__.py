@@ -6,13 +6,13 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import site
+from benchmarks.corpus import SCHEMA, causal_and_temporal
 from benchmarks.editor.documents import long_document, typical_documents
 from benchmarks.editor.own import OwnEditor
 from benchmarks.editor.peer import LabelStudio
 from benchmarks.editor.timing import RUNS
 from benchmarks.figures import Figure, report
-from benchmarks.label_studio import running_label_studio
-from benchmarks.models.corpus import SCHEMA, causal_and_temporal
+from benchmarks.peers.label_studio import running_label_studio
 from eventx.formats.reading import read_documents
 from eventx.items import flatten
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from playwright.sync_api import Page
 
+from benchmarks.corpus import SCHEMA
 from benchmarks.editor.timing import REST_MS, RUNS, opening_times, time_until_changed, watch_openings
-from benchmarks.label_studio import EMAIL
-from benchmarks.models.corpus import SCHEMA
+from benchmarks.peers.label_studio import EMAIL
 from benchmarks.site import PASSWORD
 from eventx.document import Document
 from eventx.items import Item, flatten

@@ -1,8 +1,6 @@
 """Import and export, beside Label Studio: python -m benchmarks.files"""
 
 import argparse
-import json
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -10,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.figures import Figure, report
 from benchmarks.files import own
-from benchmarks.label_studio import running_label_studio
+from benchmarks.peers.label_studio import running_label_studio
+from benchmarks.peers.processes import time_peer
 from eventx.formats import read_documents
 
 USUAL = 5_000
@@ -20,17 +19,15 @@ MOST_TIME_FOR_EACH = 1.5
 MOST_MEMORY = 1.25
 
 
-def time_peer(options: argparse.Namespace, scratch: Path) -> dict[str, dict[str, float]]:
-    with running_label_studio(options.label_studio, scratch / "peer") as (address, token, process_id):
+def time_label_studio(options: argparse.Namespace, scratch: Path) -> dict[str, dict[str, float]]:
+    with running_label_studio(options.label_studio, scratch / "peer") as peer:
         python = options.label_studio.with_name("python")
-        arguments = [address, token, "--pid", str(process_id), "--runs", "1", "--corpus", options.corpus]
-        printed = subprocess.run([python, "-B", options.peer_bench, *arguments], check=True, capture_output=True).stdout
-    return {line["name"]: line for line in map(json.loads, printed.splitlines())}
+        return time_peer(peer, options.peer_bench, python, "--runs", "1", "--corpus", options.corpus)
 
 
 def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
     originals = read_documents(options.corpus)
-    peer = time_peer(options, scratch) if options.label_studio else None
+    peer = time_label_studio(options, scratch) if options.label_studio else None
     with own.running_site() as serving:
         # The workers start while this runs, as the peer's server has before it is timed.
         own.run(serving, own.write_corpus(originals, 1, scratch / "first.jsonl"), 1, while_saving=False)

@@ -5,14 +5,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import count, cycle, islice
+from itertools import count
 from pathlib import Path
 
 import psutil
 
 from benchmarks import site
-from benchmarks.files.client import Client
-from benchmarks.models.corpus import SCHEMA
+from benchmarks.client import Client
+from benchmarks.corpus import SCHEMA, numbered_copies
 from eventx.document import Document
 from eventx.formats import write_documents
 
@@ -28,11 +28,7 @@ class Run:
 
 
 def write_corpus(originals: Sequence[Document], size: int, file: Path) -> Path:
-    """Over and over, as the peer's benchmark has them. A number ends each text, since EventX would skip repeats."""
-    copies = enumerate(islice(cycle(originals), size))
-    write_documents(
-        (own.model_copy(update={"id": str(n), "text": f"{own.text}{n}"}) for n, own in copies), "jsonl", file
-    )
+    write_documents(numbered_copies(originals, size), "jsonl", file)
     return file
 
 

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 import torch
 
+from benchmarks.corpus import SCHEMA, Corpus
 from benchmarks.figures import Figure, report
 from benchmarks.learning import mistakes, retraining, savings
 from benchmarks.learning.plot import plot
 from benchmarks.learning.pools import read_pool
-from benchmarks.models.corpus import SCHEMA, Corpus
 from eventx.formats.reading import read_documents
 from modeling.selection import Strategy
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import median
 
 from benchmarks import site
+from benchmarks.corpus import SCHEMA, Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import SCHEMA, Corpus
 from eventx.changes import Change
 from eventx.document import Document
 from eventx.items import flatten
@@ -72,7 +72,9 @@ def _finish_and_wait(project_id: int, gold: Document, *, is_timed: bool) -> tupl
     if is_timed:  # as after the minutes that a person spends on a document
         _wait(lambda: not project.jobs.filter(state__in=ACTIVE).exists())
     document, number = project.documents.get(name=gold.id), project.model_versions.count() + 1
-    head = list(selectors.in_queue_order(project, selectors.unfinished(project)).exclude(id=document.id)[:NEXT])
+    head = list(
+        selectors.in_queue_order(project.strategy, selectors.unfinished(project)).exclude(id=document.id)[:NEXT]
+    )
     save_revision(document=document, user=user, work_id=None, based_on=0, change=Change(put=flatten(gold)))
     began = time.perf_counter()
     finish(document=document, user=user, work_id=None, based_on=1)

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 
 import torch
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure, report
 from benchmarks.models import bigru_matt, cnn_bigru_crf, fb_lattice, hre, joint, quick, tf_ere
-from benchmarks.models.corpus import Corpus
 
 PARTS = ("quick", "joint", "small", "bigru-matt", "cnn-bigru-crf", "fb-lattice", "tf-ere", "hre")
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.runs import f1_of, run
 from eventx.document import Document
 from eventx.items import flatten

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.runs import f1_of, run
 from eventx.cent import Pair, Place, from_cent, to_cent
 from eventx.document import Document

@@ -8,8 +8,8 @@ from unittest.mock import patch
 import torch
 from matplotlib.figure import Figure as Picture
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import timed
 from benchmarks.models.reference_lattice import reference_lattice
 from benchmarks.models.runs import Run, run

@@ -7,8 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import timed
 from benchmarks.models.runs import run
 from eventx.assessment import assess

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import TRAINING_FORMAT, PlainEncoder, timed
 from eventx.document import Document
 from eventx.formats.reading import read_documents

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator
 from statistics import mean
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import PlainEncoder, timed
 from modeling import train_model
 

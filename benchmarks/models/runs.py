@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from benchmarks.models.corpus import Corpus
+from benchmarks.corpus import Corpus
 from benchmarks.models.plain import timed
 from eventx.messages import no_progress
 from eventx.scoring import Tally

@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import torch
 
+from benchmarks.corpus import Corpus
 from benchmarks.figures import Figure
 from benchmarks.models.cnn_bigru_crf import BASELINE, causal_pairs
-from benchmarks.models.corpus import Corpus
 from benchmarks.models.plain import timed
 from benchmarks.models.runs import run
 from eventx.head_tail import from_table, to_table

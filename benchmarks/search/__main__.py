@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import site
+from benchmarks.client import Client
 from benchmarks.figures import Figure, report
-from benchmarks.files.client import Client
 from eventx.formats.reading import read_documents
 
 DOCCANO_MS = 68  # its list of 30, on 5,000 documents

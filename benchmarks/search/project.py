@@ -18,8 +18,8 @@ from annotate.services.claims import UNTIL_DONE
 from annotate.services.command_import import import_now
 from annotate.services.projects import create_project
 from benchmarks import site
+from benchmarks.corpus import SCHEMA, numbered_copies
 from benchmarks.figures import Figure
-from benchmarks.models.corpus import SCHEMA
 from eventx.document import Document
 from eventx.formats import write_documents
 from eventx.messages import Message, no_progress
@@ -61,9 +61,9 @@ def build(originals: Sequence[Document], size: int, scratch: Path) -> Iterator[F
 
 
 def _copies(originals: Sequence[Document], size: int) -> Iterator[Document]:
-    for number, own in enumerate(islice(cycle(originals), size)):
+    for number, own in enumerate(numbered_copies(originals, size)):
         meta = {"source": f"paper{number % 10}", "title": f"report {number}"}
-        copy = own.model_copy(update={"id": str(number), "text": f"{own.text}{number}", "meta": meta})
+        copy = own.model_copy(update={"meta": meta})
         yield copy if number % 5 else copy.unlabelled()
 
 

@@ -93,7 +93,7 @@ class _Unpacker:
                 Message("zips are nested more than two deep; unpack them", "压缩包嵌套超过两层，请先解压")
             )
         archive = self._open_zips.enter_context(open_zip(self._open_zips.enter_context(source.seekable()), self._room))
-        files = [member for member in archive.infolist() if not member.is_dir()]
+        files = [member for member in archive.infolist() if not member.filename.endswith("/")]
         # One short name is too little to tell an encoding by.
         encoding = encoding_of(b"\n".join(map(_raw_name, files)))
         members = {

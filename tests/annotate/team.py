@@ -1,7 +1,9 @@
 """A member at work, through the API."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+from django.db import connections
 from django.db.models import F
 
 from eventx.items import as_fields, flatten
@@ -23,6 +25,15 @@ def reports(count, **more):
 def pass_time(project, **time):
     project.claims.update(ends_at=F("ends_at") - timedelta(**time))
     project.documents.update(free_at=F("free_at") - timedelta(**time))
+
+
+def in_another_thread(work):
+    """And so on another connection."""
+    with ThreadPoolExecutor(1) as other:
+        try:
+            return other.submit(work).result()
+        finally:
+            other.submit(connections.close_all)
 
 
 class Member:

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotate.jobs import queueing
+from annotate.jobs import queueing, routing
 from annotate.jobs.attempt import Attempt, SupersededError
 from annotate.jobs.importing import import_upload
 from annotate.jobs.running import run_attempt, run_job
-from annotate.models import Document, Job
+from annotate.models import Document, Job, Worker
 from annotate.services.files import start_export
 from tests.corpora import QUAKE
 
@@ -70,3 +70,30 @@ def test_only_the_last_three_exports_are_kept(project, manager, import_documents
         start_export(project=project, by=manager, format_name="jsonl")
     run_jobs()
     assert len(list((tmp_path / "exports").iterdir())) == Job.objects.exclude(output="").count() == 3
+
+
+@pytest.fixture
+def long_training(project):
+    return queueing.enqueue(project, Job.Kind.TRAIN, Job.Queue.TRAINING, {})
+
+
+def gpu_worker(name="elsewhere:1", **fields):
+    return Worker.objects.create(name=name, queue="training", gpu="H100, 80 GB", cores=16, **fields)
+
+
+def test_a_long_training_is_left_to_a_gpu_worker_while_one_is_up(long_training):
+    gpu_worker()
+    run_job(long_training.id)
+    assert (routing.broker_queue(long_training), Job.objects.get().attempts) == ("training.gpu", 0)
+    assert not queueing.is_kept_waiting("training", timedelta())  # so a pre-annotation here need not step aside
+
+
+@pytest.mark.parametrize("reason", ["it is the GPU worker", "the GPU worker has gone silent"])
+def test_this_worker_takes_a_long_training_if(long_training, reason):
+    if reason == "it is the GPU worker":
+        gpu_worker(routing.worker_name())
+    else:
+        gpu_worker(seen_at=timezone.now() - timedelta(minutes=2))
+        assert routing.broker_queue(long_training) == "training"
+    run_job(long_training.id)
+    assert Job.objects.get(id=long_training.id).attempts == 1

@@ -1,6 +1,6 @@
 import random
 
-from benchmarks.models.corpus import causal_and_temporal
+from benchmarks.corpus import causal_and_temporal
 from eventx.effort import Edit, count_edits, edits_per_document
 from eventx.formats.reading import read_documents
 from eventx.formats.writing import write_documents

@@ -1,24 +1,8 @@
 import json
-import subprocess
 import sys
 
-import pytest
-
 from tests.corpora import QUAKE, ROOT, SAMPLE, as_jsonl, from_jsonl
-from tests.real_site import EVENTX, site_environment
-
-
-@pytest.fixture
-def eventx(tmp_path):
-    with site_environment(tmp_path / "home") as environment:
-
-        def run(*arguments, status=0, command=EVENTX):
-            done = subprocess.run([*command, *arguments], env=environment, cwd=tmp_path, capture_output=True, text=True)
-            assert done.returncode == status, done.stderr
-            assert "Traceback" not in done.stderr
-            return done
-
-        yield run
+from tests.real_site import EVENTX
 
 
 def test_import_sets_up_the_database_and_export_gives_the_gold_back(eventx, tmp_path):

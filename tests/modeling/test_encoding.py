@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 import torch
 from hypothesis import given
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 from eventx.messages import EventXError, no_progress
 from modeling.encoding import frozen
 from modeling.encoding.frozen import FrozenEncoder
+from modeling.encoding.pretrained import load_pretrained
 from modeling.encoding.windows import split_windows
 from modeling.settings import HeadSettings
 
@@ -81,3 +85,24 @@ def test_the_cache_keeps_its_limit_and_the_pool_does_not_push_gold_out(encode, t
 def test_a_folder_with_no_encoder_says_what_to_set(encode, tmp_path):
     with pytest.raises(EventXError, match=r"HF_ENDPOINT.*EVENTX_ENCODER"):
         encode("地震", encoder=str(tmp_path))
+
+
+def test_an_encoders_folder_cannot_make_its_code_run(tiny_encoder, tmp_path):
+    folder, mark = shutil.copytree(tiny_encoder, tmp_path / "encoder"), tmp_path / "ran"
+    (folder / "own.py").write_text(f"open({str(mark)!r}, 'w')")
+    naming_code = {
+        "auto_map": {"AutoModel": "own.Model", "AutoConfig": "own.Config"},
+        "attn_implementation": "a/kernel",
+    }
+    (folder / "config.json").write_text(json.dumps(json.loads((folder / "config.json").read_text()) | naming_code))
+    assert load_pretrained(str(folder), (1,))[1].network.config._attn_implementation == "sdpa"
+
+    class Payload:
+        def __reduce__(self):
+            return open, (str(mark), "w")
+
+    (folder / "model.safetensors").unlink()
+    torch.save({"weight": Payload()}, folder / "pytorch_model.bin")
+    with pytest.raises(EventXError):
+        load_pretrained(str(folder), (1,))
+    assert not mark.exists()

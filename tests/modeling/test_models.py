@@ -134,3 +134,9 @@ def test_a_missed_trigger_is_a_runner_up_with_its_types_and_links(model, tmp_pat
 def test_what_cannot_be_trained_says_why(train, documents, settings, message):
     with pytest.raises(EventXError, match=message):
         train(documents, **settings)
+
+
+def test_a_model_of_a_later_format_asks_for_an_upgrade(tmp_path):
+    (tmp_path / "model.json").write_text('{"format": 2, "model": "quick"}')
+    with pytest.raises(EventXError, match="format 2, and this EventX reads up to 1: upgrade"):
+        load_model(tmp_path)

@@ -1,9 +1,7 @@
 """Bring the index up to date with the documents that have changed. A project runs one such job at a time."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import defaultdict
 from datetime import timedelta
-from itertools import groupby
 
 from django.db import connection
 from django.db.models import Model
@@ -11,24 +9,18 @@ from django.db.models import Model
 from annotate import selectors
 from annotate.agreement import work_out_agreement
 from annotate.jobs.attempt import Attempt
+from annotate.jobs.index.postings import replace_postings
 from annotate.jobs.index.terms import Terms
 from annotate.jobs.queueing import is_kept_waiting
 from annotate.models import AgreementReport, Document, Job, Posting, Project, Term, Topic, Work
-from annotate.models.index import Key
-from annotate.services.indexing import start_indexing
+from annotate.services.indexing import index_soon
 from annotate.text_search import bitmap_of
 from eventx.messages import Message
 
 INDEXING = Message("Indexing", "正在建立索引")
 DOCUMENTS_PER_STEP = 100
-VALUES_PER_QUERY = 900
 WORTH_ANALYSING = 1000
-ADD_TO_TERM = f"""
-    INSERT INTO {Term._meta.db_table} (project_id, topic, name, value, total, dissent) VALUES (%s, %s, %s, %s, %s, 0)
-    ON CONFLICT (project_id, topic, value, name) DO UPDATE SET total = {Term._meta.db_table}.total + excluded.total
-"""
 MARK_INDEXED = f"UPDATE {Document._meta.db_table} SET is_indexed = true, characters = %s WHERE id = %s"
-ADD_POSTING = f"INSERT INTO {Posting._meta.db_table} (term_id, document_id, amount) VALUES (%s, %s, %s)"
 
 
 def index(attempt: Attempt) -> None:
@@ -41,7 +33,7 @@ def index(attempt: Attempt) -> None:
         attempt.progress(INDEXING, done, max(total, done))
         _index(attempt, ids)
         done += len(ids)
-        if is_kept_waiting(attempt.job.queue, timedelta()):
+        if len(ids) < DOCUMENTS_PER_STEP or is_kept_waiting(attempt.job.queue, timedelta()):
             break
     if done >= WORTH_ANALYSING:
         _analyse(Document, Term, Posting)
@@ -57,7 +49,7 @@ def index(attempt: Attempt) -> None:
     with attempt.writing():
         attempt.end(Job.State.DONE, Message(f"Documents indexed: {done:,}.", f"已索引 {done:,} 篇文档。"))
         if waiting.exists():
-            start_indexing(project=project)
+            index_soon(project=project)
 
 
 def _analyse(*tables: type[Model]) -> None:
@@ -79,7 +71,7 @@ def _index(attempt: Attempt, ids: list[int]) -> None:
     with attempt.writing(), connection.cursor() as cursor:
         list(selectors.locking(Document.objects.filter(id__in=ids)).values_list("id"))
         unchanged = [id for id, version in _versions(project, ids).items() if version == before[id]]
-        _replace_postings(project, {id: postings[id] for id in unchanged})
+        replace_postings(project, {id: postings[id] for id in unchanged})
         cursor.executemany(MARK_INDEXED, [(bitmaps[id], id) for id in unchanged])
 
 
@@ -98,48 +90,3 @@ def _versions(project: Project, ids: list[int]) -> dict[int, set[object]]:
     for id, *state in Document.objects.filter(id__in=ids).values_list("id", *fields):
         versions[id].add((schema, *state))
     return versions
-
-
-def _replace_postings(project: Project, postings: dict[int, Counter[Key]]) -> None:
-    old, changes = Posting.objects.filter(document__in=postings), Counter[Key]()
-    for own in postings.values():
-        changes.update(own)
-    for topic, name, value, amount in old.values_list("term__topic", "term__name", "term__value", "amount"):
-        changes[topic, name, value] -= amount
-    old.delete()
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            ADD_TO_TERM, [(project.id, *key, amount) for key, amount in sorted(changes.items()) if amount]
-        )
-        terms = _terms_with_values_of(project, changes)
-        rows = [(terms[key][0], document, amount) for document, own in postings.items() for key, amount in own.items()]
-        cursor.executemany(ADD_POSTING, sorted(rows))
-    _note_dissent({key: own for key, own in terms.items() if key[0] == Topic.WORDS})
-    Term.objects.filter(id__in=[id for id, total, _ in terms.values() if not total]).delete()
-    if any(topic == Topic.ITEMS for topic, *_ in +changes | -changes):
-        AgreementReport.objects.update_or_create(project=project, defaults={"is_stale": True})
-
-
-def _terms_with_values_of(project: Project, keys: Collection[Key]) -> dict[Key, tuple[int, int, int]]:
-    """Each one's id, total and dissent."""
-    found = {}
-    for topic, own in groupby(sorted(keys), lambda key: key[0]):
-        values = list({value for *_, value in own})
-        for start in range(0, len(values), VALUES_PER_QUERY):
-            terms = project.terms.filter(topic=topic, value__in=values[start : start + VALUES_PER_QUERY])
-            for name, value, id, total, dissent in terms.values_list("name", "value", "id", "total", "dissent"):
-                found[topic, name, value] = id, total, dissent
-    return found
-
-
-def _note_dissent(terms: dict[Key, tuple[int, int, int]]) -> None:
-    by_words, changed = defaultdict(list), []
-    for (*_, words), own in terms.items():
-        by_words[words].append(own)
-    for rivals in by_words.values():
-        commonest = max(rivals, key=lambda own: own[1])
-        for id, total, dissent in rivals:
-            if dissent != (now := sum(own[1] for own in rivals) - total if id == commonest[0] else 0):
-                changed.append((now, id))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Term._meta.db_table} SET dissent = %s WHERE id = %s", changed)

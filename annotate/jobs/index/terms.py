@@ -28,8 +28,8 @@ class Terms:
         gold = next((work for work in works if work.id == document.gold_id), None)
         if gold and gold.finished_at and document.stage == Stage.GOLD:
             items = up_to_date(gold.items, self.merges)
-            terms.update({(Topic.LABEL, label, ""): count for label, count in self.labels(gold).items()})
-            worded = ((label_of(item), words_of(item, document.text)) for item in items)
+            worded = [(label_of(item), words_of(item, document.text)) for item in items]
+            terms.update((Topic.LABEL, label, "") for label, _ in worded)
             terms.update((Topic.WORDS, label, words) for label, words in worded if 0 < len(words) <= LONGEST_VALUE)
             terms[
                 Topic.GOLD,

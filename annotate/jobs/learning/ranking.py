@@ -34,7 +34,7 @@ def choose_sample(project: Project, seed: str) -> list[int]:
     by_hash, somewhere = waiting.order_by("text_hash"), hash_text(seed)
     sample: dict[int, int] = {}
     for documents, share in (
-        (selectors.in_queue_order(project, waiting), SHARE_KEPT_IN_THE_SAMPLE),
+        (selectors.in_queue_order(project.strategy, waiting), SHARE_KEPT_IN_THE_SAMPLE),
         (by_hash.filter(text_hash__gte=somewhere), 1),
         (by_hash.filter(text_hash__lt=somewhere), 1),
     ):

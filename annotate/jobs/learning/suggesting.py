@@ -55,7 +55,7 @@ def suggest_for_head(attempt: Attempt) -> int:
     free = waiting.exclude(selectors.is_claimed())
     head = [
         *_ids(selectors.in_hand(project)),
-        *_ids(selectors.in_queue_order(project, free)[:HEAD]),
+        *_ids(selectors.in_queue_order(project.strategy, free)[:HEAD]),
         *_ids(selectors.in_random_order(free)[:RANDOM_HEAD]),
     ]
     return sum(_suggest_if_stale(attempt, servers, step) for step in in_steps(attempt, head, SUGGESTING))

@@ -98,11 +98,8 @@ def _entries(text: str) -> Iterator[tuple[str, str, Arguments]]:
             macros[macro[1]] = macro[2]
         elif (parts := line.split(None, 1)) and not parts[0].startswith("!") and parts[0] not in NESTING_RULES:
             pairs = (argument.strip().partition(":") for argument in "".join(parts[1:]).split(","))
-            yield (
-                section,
-                parts[0],
-                {re.sub(r"[?*+]$|\{.*\}$", "", key): types.split("|") for key, _, types in pairs if key and types},
-            )
+            named = ((re.sub(r"[?*+]$|\{.*\}$", "", key), types) for key, _, types in pairs)
+            yield section, parts[0], {name: types.split("|") for name, types in named if name and types}
 
 
 def _add_roles(schema: Schema, event_type: EventType, arguments: Arguments) -> None:

@@ -70,3 +70,7 @@ def test_a_write_that_fails_leaves_the_old_file(tmp_path):
     with pytest.raises(BadInputError):
         write_documents(documents(), "jsonl", path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_document_of_a_later_format_is_refused_and_not_misread(refusal):
+    assert "line 1: the document is in format 2" in refusal("a.jsonl", '{"eventx_format": 2, "text": "地震"}\n')

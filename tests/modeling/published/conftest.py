@@ -1,14 +1,7 @@
 import pytest
 
 from modeling import train_model
-
-SMALL = {
-    "bigru-matt": {"gru_width": 24, "token_width": 32, "feature_width": 8},
-    "cnn-bigru-crf": {"gru_width": 24, "passage_tokens": 60},
-    "fb-lattice": {"embedding_width": 32, "lstm_width": 24},
-    "tf-ere": {"width": 32, "attention_width": 16, "window_tokens": 64},
-    "hre": {"width": 32, "n_layers": 1},
-}
+from tests.tiny_models import SMALL
 
 
 @pytest.fixture(scope="session")

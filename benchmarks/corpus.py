@@ -1,8 +1,9 @@
 """A corpus, and what predictions on its test set are worth."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Self
 
@@ -51,6 +52,12 @@ class Corpus:
             kind: 100 * sum(abs(sum(own)) for own in bins.values()) / sum(map(len, bins.values()))
             for kind, bins in gaps.items()
         }
+
+
+def numbered_copies(originals: Sequence[Document], count: int) -> Iterator[Document]:
+    """Over and over, as the peers' benchmark has them. A number ends each text, since EventX would skip repeats."""
+    for number, own in enumerate(islice(cycle(originals), count)):
+        yield own.model_copy(update={"id": str(number), "text": f"{own.text}{number}"})
 
 
 def causal_and_temporal(document: Document) -> Document:

@@ -1,0 +1,1 @@
+"""The server's cost for each request, and how it stands up to a team."""
