@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 
 from celery import current_app
@@ -58,7 +59,7 @@ def check_services() -> Services:
     return Services(
         database=_answers("database", Worker.objects.exists),
         broker=_answers("broker", _reach_broker),
-        storage=_answers("storage", lambda: default_storage.exists("probe")),
+        storage=_answers("storage", _reach_storage),
     )
 
 
@@ -93,6 +94,11 @@ def workers() -> list[WorkerState]:
 def _reach_broker() -> None:
     with current_app.connection_for_write() as connection:
         connection.ensure_connection(max_retries=0)
+
+
+def _reach_storage() -> None:
+    with suppress(FileNotFoundError):  # a missing bucket is another error
+        default_storage.listdir("probe")
 
 
 def _answers(service: str, ask: Callable[[], object]) -> bool:

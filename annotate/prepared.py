@@ -1,7 +1,6 @@
 """Queries that are turned into SQL once. In the editor's requests, that would take longer than all else together."""
 
 from collections.abc import Callable, Hashable
-from copy import copy
 from datetime import datetime
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -37,9 +36,9 @@ class Prepared(Generic[Row]):
         own = connections[DEFAULT_DB_ALIAS]
         filled = [_as_parameter(values[each.place], own) if isinstance(each, Slot) else each for each in parameters]
         # Copies, since threads share the template. Django itself still runs the query and makes the rows.
-        rows, compiler = template.all(), copy(compiler)
+        rows, query, compiler = _twin(template), _twin(template.query), _twin(compiler)
         compiler.connection, compiler.as_sql = own, lambda: (sql, filled)
-        rows.query.get_compiler = lambda *_, **__: compiler
+        rows._query, query.get_compiler = query, lambda *_, **__: compiler
         return list(rows)
 
     def first(self, *values: object, **choices: Hashable) -> Row | None:
@@ -47,8 +46,18 @@ class Prepared(Generic[Row]):
 
     def _compile(self, count: int, **choices: Hashable) -> tuple[Any, Any, str, tuple[Any, ...]]:
         template = self._build(*map(Slot, range(count)), **choices)
-        compiler = template.query.get_compiler(DEFAULT_DB_ALIAS)
-        return template, compiler, *compiler.as_sql()
+        compiler: Any = template.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, parameters = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select[: compiler.col_count]])
+        compiler.get_converters = lambda _: converters
+        return template, compiler, sql, parameters
+
+
+def _twin(original: Any) -> Any:
+    """`copy.copy` would run a queryset, as pickling one does."""
+    twin = object.__new__(type(original))
+    vars(twin).update(vars(original))
+    return twin
 
 
 def _as_parameter(value: object, connection: Any) -> object:

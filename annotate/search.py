@@ -11,7 +11,7 @@ from annotate import selectors
 from annotate.models import Document, Posting, Project, Stage, Topic, Work
 from annotate.models.documents import is_live
 from annotate.text_search import has_text
-from eventx.items import ItemFields
+from eventx.items import ItemFields, label_key, words_of
 from eventx.quoting import Quote, quote
 
 LONGEST_VALUE = 200  # that the index holds
@@ -59,7 +59,7 @@ class Search(BaseModel):
         return [
             item
             for item in items
-            if self.label in ("", label_of(item)) and (not self.words or words_of(item, text) == self.words)
+            if self.label in ("", label_key(item)) and (not self.words or words_of(item, text) == self.words)
         ]
 
     def hits(self, document: Document, items: list[ItemFields]) -> Iterator[tuple[ItemFields | None, list[Quote]]]:
@@ -74,14 +74,6 @@ class Search(BaseModel):
             stand_in = item if "start" in item or "source" in item else next(arguments, item)
             ends = (by_id.get(id) for id in (stand_in["id"], stand_in.get("source"), stand_in.get("target")))
             yield item, [quote(document.text, end["start"], end["end"]) for end in ends if end and "start" in end]
-
-
-def label_of(item: ItemFields) -> str:
-    return f"{item['kind']}:{item['type']}"
-
-
-def words_of(item: ItemFields, text: str) -> str:
-    return text[item["start"] : item["end"]] if "start" in item else ""
 
 
 def finished_by(project: Project, username: str) -> Q:

@@ -8,12 +8,12 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from annotate.models import Batch, Document, Hold, Membership, Project, Role, Stage, Suggestion, User
+from annotate.models import Batch, Document, Hold, Membership, Project, Role, Stage, Suggestion, TextVersion, User
 from annotate.models.documents import is_live
 from annotate.prepared import Prepared, Slot
 from eventx import document as values
 from eventx.relabelling import conform
-from eventx.splits import Split
+from eventx.splits import Split, hash_text
 from eventx.suggestions import Suggestions
 from modeling.selection import Strategy
 
@@ -51,6 +51,16 @@ def published(project: Project | Slot) -> QuerySet[Document]:
 @Prepared
 def published_document(project: Slot, id: Slot) -> QuerySet[Document]:
     return published(project).filter(id=id)
+
+
+def earlier_wordings(project: Project) -> dict[str, str]:
+    """The names of the documents whose typos were fixed, by the hash of each text that they no longer have."""
+    names, fixed = {}, TextVersion.objects.filter(document__project=project).values("document")
+    for document in Document.objects.filter(id__in=fixed):
+        text = document.text
+        for fix in reversed(document.fixes_since(1)):
+            names[hash_text(text := fix.reverse().applied_to(text))] = document.name
+    return names
 
 
 def documents(project: Project) -> QuerySet[Document]:

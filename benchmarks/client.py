@@ -22,22 +22,23 @@ class Client:
 
     def post(self, path: str, **request: Any) -> Any:
         token = {"X-CSRFToken": self._http.cookies["eventx_csrf"]}
-        return self._http.post(path, headers=token, **request).raise_for_status().json()
+        response = self._http.post(path, headers=token, **request).raise_for_status()
+        return response.json() if response.content else None
 
-    def new_project(self, name: str) -> str:
-        return f"projects/{self.post('projects', json={'name': name, 'preset': 'cec'})['id']}"
+    def new_project(self, name: str, preset: str = "cec") -> str:
+        return f"projects/{self.post('projects', json={'name': name, 'preset': preset})['id']}"
 
     def import_file(self, project: str, file: Path) -> None:
         with file.open("rb") as content:
-            self._wait(project, self.post(f"{project}/imports", files={"uploads": content}))
+            self.wait(project, self.post(f"{project}/imports", files={"uploads": content}))
 
     def export_lines(self, project: str) -> int:
         job = self.post(f"{project}/exports", json={"format": "jsonl"})
-        self._wait(project, job)
+        self.wait(project, job)
         with self._http.stream("GET", f"{project}/jobs/{job['id']}/output") as response:
             return sum(chunk.count(b"\n") for chunk in response.iter_bytes())
 
-    def _wait(self, project: str, job: Any) -> None:
+    def wait(self, project: str, job: Any) -> None:
         while job["state"] in ("queued", "running"):
             time.sleep(POLL_SECONDS)
             job = self._http.get(f"{project}/jobs/{job['id']}").json()

@@ -1,7 +1,8 @@
 """Settings that come from the environment: where EventX keeps its data, and its limits."""
 
 import os
-import re
+from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -15,6 +16,7 @@ def home() -> Path:
 
 def number_in(variable: str, default: float) -> float:
     written = os.environ.get(variable, "").strip()
-    if written and not re.fullmatch(r"\d*\.?\d+(e-?\d)?", written):
-        raise EventXError(Message.verbatim(f"{variable} must be a number, such as {default:g}, and is {written}."))
-    return float(written or default)
+    with suppress(ValueError):
+        if 0 <= (number := float(written or default)) < inf:
+            return number
+    raise EventXError(Message.verbatim(f"{variable} must be a number, such as {default:g}, and is {written}."))

@@ -72,6 +72,14 @@ def as_fields(items: Iterable[Item]) -> list[ItemFields]:
     return fields
 
 
+def label_key(item: ItemFields) -> str:
+    return f"{item['kind']}:{item['type']}"
+
+
+def words_of(item: ItemFields, text: str) -> str:
+    return text[item["start"] : item["end"]] if "start" in item else ""
+
+
 def flatten(document: Document) -> list[Item]:
     return ITEMS.validate_python(take_items(document.model_dump(include={"mentions", "events", "relations"})))
 

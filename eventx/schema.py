@@ -113,6 +113,11 @@ class Schema(SchemaPart):
     def label(self, kind: Kind, id: str | None) -> LabelType | None:
         return next((label for label in self.labels(kind) if label.id == id), None)
 
+    def by_key(self, key: str) -> LabelType | None:
+        """The label that `KIND:ID` means now, which after a merge is another."""
+        labels = ((kind, label) for kind in LAYER_OF for label in self.labels(kind))
+        return next((own for kind, own in labels if key in (f"{kind}:{id}" for id in (own.id, *own.merged))), None)
+
     def knows(self, usage: Usage) -> bool:
         return self.label(usage.kind, usage.label) is not None
 

@@ -15,6 +15,9 @@ class TextFix(NamedTuple):
     def applied_to(self, text: str) -> str:
         return text[: self.start] + self.new + text[self.start + len(self.old) :]
 
+    def reverse(self) -> "TextFix":
+        return TextFix(self.start, self.new, self.old)
+
     def stretch(self, start: int, end: int) -> tuple[int, int]:
         """It is empty if all of its characters were deleted."""
         return self._offset(start, is_end=False), self._offset(end, is_end=True)

@@ -6,13 +6,15 @@ from contextlib import closing
 from celery import Celery
 from django.conf import settings
 from kombu import Queue
-from kombu.transport import sqlalchemy
 
 from annotate.jobs.routing import GPU_QUEUE
 from annotate.models import Job
 
-# As a transport option, this would be passed on to SQLAlchemy, which refuses it.
-sqlalchemy.Transport.polling_interval = 0.2
+if settings.EMBEDDED_BROKER_FILE:
+    from kombu.transport import sqlalchemy
+
+    # As a transport option, this would be passed on to SQLAlchemy, which refuses it.
+    sqlalchemy.Transport.polling_interval = 0.2
 
 REDIS_PATIENCE = {"socket_connect_timeout": 2, "socket_timeout": 5, "socket_keepalive": True}
 

@@ -14,6 +14,7 @@ if not (_network.hosts or _network.is_open):
     sys.exit("Name the site's HTTPS host in EVENTX_HOSTS, or set EVENTX_PLAIN_HTTP=1 on a network that you trust.")
 
 wsgi_app = "eventx_site.wsgi:application"
+bind = "0.0.0.0:8000" if _network.is_open else "127.0.0.1:8000"
 workers = int(os.environ.get("WEB_CONCURRENCY") or 2)
 worker_class = "gthread"
 threads = 8

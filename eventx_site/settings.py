@@ -54,6 +54,8 @@ MIDDLEWARE = [
 ROOT_URLCONF = "eventx_site.urls"
 APPEND_SLASH = False
 
+SILENCE_MEANS_DEATH = timedelta(seconds=number_in("EVENTX_WORKER_TIMEOUT", 60))
+
 DATABASE_URL = os.environ.get("DATABASE_URL") or f"sqlite:///{quote((HOME / 'eventx.sqlite3').as_posix())}"
 try:
     DATABASES = {"default": dj_database_url.parse(DATABASE_URL, conn_max_age=600, conn_health_checks=True)}
@@ -69,16 +71,18 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    # Without these, a database whose machine has vanished holds every request for a quarter of an hour.
-    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5, "tcp_user_timeout": 30_000} | DATABASES["default"].get(
-        "OPTIONS", {}
-    )
+    # When a machine at either end vanishes, the other would wait for it, and hold its locks, for hours.
+    DATABASES["default"]["OPTIONS"] = {
+        "application_name": "eventx",
+        "connect_timeout": 5,
+        "tcp_user_timeout": 30_000,
+        "options": f"-c idle_in_transaction_session_timeout={SILENCE_MEANS_DEATH.seconds}s -c tcp_keepalives_idle=60",
+        **DATABASES["default"].get("OPTIONS", {}),
+    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_BROKER_FILE = None if os.environ.get("CELERY_BROKER_URL") else HOME / "broker.sqlite3"
 BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{EMBEDDED_BROKER_FILE}"
-
-SILENCE_MEANS_DEATH = timedelta(seconds=number_in("EVENTX_WORKER_TIMEOUT", 60))
 
 # It holds the counts of tries at signing in, which the site's processes share.
 CACHES = {
@@ -105,10 +109,10 @@ TIME_ZONE = "UTC"
 
 STORAGE = os.environ.get("EVENTX_STORAGE") or str(HOME / "files")
 if (_bucket := urlsplit(STORAGE)).scheme == "s3":
-    _place = {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/"), "max_memory_size": 8 * 1024**2}
-    STORAGES = {"default": {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _place}}
+    _place = {"bucket_name": _bucket.netloc, "location": _bucket.path.strip("/")}
+    STORAGES = {"default": {"BACKEND": "eventx_site.storage.bucket.Bucket", "OPTIONS": _place}}
 else:
-    STORAGES = {"default": {"BACKEND": "eventx_site.storage.SyncedStorage"}}
+    STORAGES = {"default": {"BACKEND": "eventx_site.storage.folder.SyncedFolder"}}
     MEDIA_ROOT = Path(STORAGE).expanduser().resolve()
 MODEL_BYTES_PER_PROJECT = number_in("EVENTX_MODELS_MB", 500) * 1024**2
 STATIC_URL = "/static/"
@@ -123,7 +127,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["annotate.api.parsing.JsonParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["annotate.api.parsing.JsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "NUM_PROXIES": int(NETWORK.is_behind_proxy),
     "EXCEPTION_HANDLER": "annotate.api.problems.handle",

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from filelock import FileLock
 
 from eventx.messages import EventXError, Message
@@ -29,8 +29,8 @@ def connect() -> None:
     try:
         with FileLock(settings.HOME / "setup.lock"):  # SQLite cannot be put into WAL mode by two at once
             connection.ensure_connection()
-    except OperationalError as error:
-        cause = f"The database cannot be reached. Check DATABASE_URL. ({str(error).strip()})"
+    except DatabaseError as error:
+        cause = f"The database cannot be opened. Check DATABASE_URL, or else EVENTX_HOME. ({str(error).strip()})"
         raise EventXError(Message.verbatim(cause)) from error
 
 

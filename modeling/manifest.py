@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
+from eventx.items import Kind
 from eventx.messages import EventXError, Message
 from eventx.versions import require_known_format
 
@@ -20,6 +21,7 @@ class Manifest(BaseModel):
     format: int = FORMAT
     model: str
     weights_sha256: str = ""
+    renamed: list[tuple[Kind, str, str]] = Field([], description="Labels that it learned, and what to call them.")
 
 
 class DamagedModelError(EventXError):
@@ -32,10 +34,10 @@ class DamagedModelError(EventXError):
         )
 
 
-Kind = TypeVar("Kind", bound=Manifest)
+Own = TypeVar("Own", bound=Manifest)
 
 
-def read_manifest_as(kind: type[Kind], folder: Path) -> Kind:
+def read_manifest_as(kind: type[Own], folder: Path) -> Own:
     try:
         return kind.model_validate_json((folder / MANIFEST_FILE).read_bytes())
     except (OSError, ValidationError) as error:

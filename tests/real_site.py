@@ -114,9 +114,9 @@ class Api:
         return response.json() if response.body() else None
 
 
-def eventually(check, seconds=20):
+def eventually(check, seconds=20, pause=0.1):
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
+        time.sleep(pause)
     return result

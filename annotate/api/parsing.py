@@ -6,8 +6,8 @@ from typing import IO, Any, cast
 
 from drf_spectacular.utils import extend_schema_field
 from pydantic import BaseModel
-from pydantic_core import from_json
-from rest_framework import parsers, serializers
+from pydantic_core import from_json, to_json
+from rest_framework import parsers, renderers, serializers
 from rest_framework.request import Request
 
 from eventx.changes import Change
@@ -41,6 +41,13 @@ class JsonParser(parsers.BaseParser):
         return data
 
 
+class JsonRenderer(renderers.JSONRenderer):
+    """pydantic's encoder is several times as fast as Python's."""
+
+    def render(self, data: Any, *unused: Any, **unused_too: Any) -> bytes:
+        return b"" if data is None else to_json(data, inf_nan_mode="null", fallback=str)
+
+
 class Shape(serializers.Serializer[Any]):
     """A request or a response that is no table's row."""
 
@@ -53,12 +60,12 @@ class Shape(serializers.Serializer[Any]):
 
 
 class ValueField(serializers.Field[Any, Any, Any, Any]):
-    """Holds a value that `eventx` defines. What is stored is JSON already, and passes through."""
+    """Holds a value that `eventx` defines. The renderer writes it, or the JSON that is stored for it."""
 
     model: type[BaseModel]
 
     def to_representation(self, value: Any) -> Any:
-        return value.model_dump() if isinstance(value, BaseModel) else value
+        return value
 
     def to_internal_value(self, data: Any) -> BaseModel:
         return self.model.model_validate_json(data) if isinstance(data, str) else self.model.model_validate(data)

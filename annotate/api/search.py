@@ -14,9 +14,9 @@ from annotate.api.documents import DocumentRowSerializer, document_rows, in_orde
 from annotate.api.paging import FoundSerializer, PageSerializer, PagingSerializer, page_of, page_of_found
 from annotate.api.parsing import Shape, field_for
 from annotate.models import Document, Topic
-from annotate.search import Search, label_of
+from annotate.search import Search
 from annotate.services.indexing import catch_up
-from eventx.items import ItemFields
+from eventx.items import ItemFields, label_key
 from eventx.quoting import Quote
 
 HITS_IN_A_ROW = 5
@@ -73,7 +73,7 @@ class SearchView(ReviewerView):
         page["rows"] = document_rows(project, documents)
         for row, document in zip(page["rows"], documents, strict=True):
             hits = islice(search.hits(document, gold_items(document) if needs_items else []), HITS_IN_A_ROW)
-            row["hits"] = [{"item_label": label_of(item) if item else "", "quotes": quotes} for item, quotes in hits]
+            row["hits"] = [{"item_label": label_key(item) if item else "", "quotes": quotes} for item, quotes in hits]
         return Response(FoundPageSerializer(page | {"is_indexing": catch_up(project=project)}).data)
 
 

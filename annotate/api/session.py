@@ -72,6 +72,12 @@ class OpenView(views.APIView):
         # DRF checks only those who are signed in, which would let another site make the first admin.
         SessionAuthentication().enforce_csrf(request)
 
+    def check_throttles(self, request: Request) -> None:
+        """DRF would count a refused try in the later ones too, and made-up names would then fill their cache."""
+        for throttle in self.get_throttles():
+            if not throttle.allow_request(request, self):
+                self.throttled(request, throttle.wait() or 1)
+
     def describe(self, request: Request) -> Response:
         get_token(request._request)
         user = request._request.user if request._request.user.is_authenticated else None

@@ -20,7 +20,8 @@ class Layout:
         self._executor, self.migrations = executor, sorted(migrations)
         self._nodes = [(APP, name) for name in self.migrations]
         if not executor.loader.graph.nodes.keys() >= set(self._nodes):
-            raise EventXError(Message.verbatim(f"{whose} is from a later EventX than this one. Upgrade EventX."))
+            advice = "Upgrade EventX, or go back by restoring an earlier backup into an empty database."
+            raise EventXError(Message.verbatim(f"{whose} is from a later EventX than this one. {advice}"))
 
     @classmethod
     def of_database(cls) -> Self:

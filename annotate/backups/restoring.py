@@ -3,13 +3,14 @@
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial, reduce
 from itertools import islice
 from pathlib import Path
 
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 from django.db.models import DateField, Model
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -18,7 +19,7 @@ from annotate.backups.layouts import APP, Layout
 from annotate.backups.manifest import FORMAT, MANIFEST, Manifest, Versioned
 from annotate.backups.writing import COPYING_FILES, COPYING_ROWS, ROWS_PER_STEP
 from annotate.jobs.inserting import insert_rows
-from annotate.jobs.stored_files import store_stream
+from annotate.jobs.stored_files import MissingFileError, open_stored, store_stream
 from eventx.messages import EventXError, Message, Progress
 from eventx.versions import require_known_format
 
@@ -50,13 +51,29 @@ def read_manifest(path: Path, progress: Progress) -> Manifest:
     return manifest
 
 
+def is_in_use() -> bool:
+    """By another process of EventX."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            others = "datname = current_database() AND application_name = 'eventx' AND pid <> pg_backend_pid()"
+            cursor.execute(f"SELECT 1 FROM pg_stat_activity WHERE {others}")
+            return bool(cursor.fetchone())
+        try:
+            cursor.execute("PRAGMA journal_mode = DELETE")  # SQLite leaves WAL mode only for its sole user
+        except OperationalError:
+            return True
+        cursor.execute("PRAGMA journal_mode = WAL")
+        return False
+
+
 def restore(path: Path, manifest: Manifest, progress: Progress) -> None:
     """Leaves the tables as they were in the backup's release, to be migrated."""
     with zipfile.ZipFile(path) as archive:
         for done, name in enumerate(manifest.files, 1):
-            default_storage.delete(name)  # a file of this name is this file, unless it is damaged
-            with archive.open(f"files/{name}") as file:
-                store_stream(file, name)
+            if _checksum(name) != archive.getinfo(f"files/{name}").CRC:  # a name is never used for another file
+                default_storage.delete(name)
+                with archive.open(f"files/{name}") as file:
+                    store_stream(file, name)
             progress(COPYING_FILES, done, len(manifest.files))
         layout, done, total = Layout.of_backup(manifest.migrations), 0, sum(t.rows for t in manifest.tables.values())
         with _in_place_of_all():
@@ -88,6 +105,12 @@ def _fill(archive: zipfile.ZipFile, table: type[Model], columns: list[str]) -> I
                 row.update({field.attname: field.to_python(row[field.attname]) for field in dates})
             insert_rows(table, rows)
             yield len(rows)
+
+
+def _checksum(stored_name: str) -> int | None:
+    with suppress(MissingFileError), open_stored(stored_name) as file:
+        return reduce(lambda crc, chunk: zlib.crc32(chunk, crc), iter(partial(file.read, 1024**2), b""), 0)
+    return None
 
 
 def _member(table: type[Model]) -> str:

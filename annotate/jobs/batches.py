@@ -27,6 +27,9 @@ ROWS_PER_STEP = 200
 
 OVERTAKEN = Message("drafts of documents that their annotator began meanwhile", "标注员在此期间已开始标注的文档的草稿")
 OTHER_DETAILS = Message("the metadata of texts that the project already had", "项目中已有正文的元数据")
+SINCE_FIXED = Message(
+    "as it was before a typo was fixed; it was left as it is", "但那是改正错字之前的正文；该文档保持不变"
+)
 FOR_EVALUATION = Message("suggestions for documents of the evaluation set", "评测集文档的建议")
 
 
@@ -51,7 +54,10 @@ class BatchWriter:
 
     def __init__(self, attempt: Attempt, report: Report, options: ImportOptions) -> None:
         self._attempt, self._project, self._options, self.report = attempt, attempt.project, options, report
-        self._drafter = drafter(self._project, options)
+        self._drafter, self._earlier_wordings = (
+            drafter(self._project, options),
+            selectors.earlier_wordings(self._project),
+        )
         with attempt.writing():
             self.batch = Batch.objects.create(project=self._project)
         evaluation = self._project.documents.filter(split=Split.EVALUATION)
@@ -69,6 +75,10 @@ class BatchWriter:
         names = set(stored.filter(name__in=wanted_names).values_list("name", flat=True))
         labelled, documents, works = self._labelled_among(list(known.values())), [], {}
         for record, text_hash, items in arrivals:
+            if text_hash not in known and (name := self._earlier_wordings.get(text_hash)):
+                self.duplicates += 1
+                self._note_same_text(record, {"name": name}, SINCE_FIXED)
+                continue
             if is_new := text_hash not in known:
                 known[text_hash] = self._document(record, text_hash, names)
                 documents.append(known[text_hash])

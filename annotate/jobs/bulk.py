@@ -18,7 +18,6 @@ from annotate.services.indexing import start_indexing
 from annotate.services.learning import start_retraining
 from annotate.services.relabelling import relabel, undo_relabelling
 from annotate.services.review import reopen
-from eventx.items import LAYER_OF
 from eventx.messages import Message
 
 CHANGING = Message("Changing documents", "正在修改文档")
@@ -130,14 +129,7 @@ def _undoing(job: Job) -> Plan:
     project, schema = job.project, job.project.schema()
     undone = project.jobs.get(id=job.parameters["undo"])
     searched = undone.parameters["wanted"]["search"]["label"]
-    labels = (
-        own
-        for kind in LAYER_OF
-        for own in schema.labels(kind)
-        for id in (own.id, *own.merged)
-        if f"{kind}:{id}" == searched
-    )
-    label = next((own.id for own in labels), searched.partition(":")[2])
+    label = old.id if (old := schema.by_key(searched)) else searched.partition(":")[2]
 
     def change(document: Document, number: int) -> tuple[int, int]:
         revision = undone.revisions.get(work__document=document)

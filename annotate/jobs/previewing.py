@@ -34,5 +34,8 @@ def preview_paths(
     reading = reading_for(project, options) if project else Reading(options)
     sample = take_sample(read_records(paths, reading, progress, shown_from), reading)
     hashes = [hash_text(record.text) for record in sample]
-    known = selectors.documents(project).filter(text_hash__in=hashes).values_list("text", flat=True) if project else ()
-    return preview(sample, reading, known)
+    known: set[str] = set()
+    if project:
+        stored = selectors.published(project).filter(text_hash__in=hashes).values_list("text_hash", flat=True)
+        known = {*stored, *selectors.earlier_wordings(project)}
+    return preview(sample, reading, [record.text for record, own in zip(sample, hashes, strict=True) if own in known])

@@ -79,7 +79,12 @@ def release(jobs: QuerySet[Job], *, blameless: bool, **fields: object) -> None:
 
 
 def release_silent() -> None:
-    release(Job.objects.filter(heartbeat_at__lt=Now() - settings.SILENCE_MEANS_DEATH), blameless=False)
+    """A job whose row its lost worker still holds is left until the database has ended that transaction."""
+    silent = Job.objects.filter(state=Job.State.RUNNING, heartbeat_at__lt=Now() - settings.SILENCE_MEANS_DEATH)
+    if silent.exists():
+        with transaction.atomic():
+            free = silent.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True)
+            release(Job.objects.filter(id__in=list(free)), blameless=False)
 
 
 def revive() -> None:

@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from annotate.jobs import bulk, exporting, importing, previewing
 from annotate.jobs.attempt import Attempt, SupersededError
+from annotate.jobs.batches import discard_hidden_batches
 from annotate.jobs.index.job import index
 from annotate.jobs.learning import checking, preannotating, predicting, retraining, scoring, suggesting, training
 from annotate.jobs.learning.damage import SetAsideError
@@ -79,6 +80,8 @@ def _run_to_an_end(attempt: Attempt, runner: Callable[[Attempt], None]) -> None:
     job = attempt.job
     try:
         if job.deaths >= MAX_DEATHS:
+            if job.kind == Job.Kind.IMPORT:
+                discard_hidden_batches(attempt)
             raise EventXError(Message(**job.summary) if job.summary else KILLS_ITS_WORKER)
         runner(attempt)
     except (SupersededError, *DATABASE_ERRORS):

@@ -3,22 +3,28 @@
 from django.db import transaction
 
 from annotate import selectors
-from annotate.bulk_actions import BulkAction
+from annotate.bulk_actions import Action, BulkAction
 from annotate.errors import ConflictError
 from annotate.jobs.queueing import enqueue
 from annotate.models import Job, Project, User
 from annotate.services import audit
-from eventx.items import LAYER_OF
 from eventx.messages import EventXError, Message
 
 MOST_UNINDEXED = 1000  # that a relabelling reads for itself
+BEGAN: dict[Action, Message] = {
+    "assign": Message("Began to assign documents", "开始批量分配文档"),
+    "unassign": Message("Began to free documents", "开始批量取消分配"),
+    "reopen": Message("Began to reopen documents", "开始批量重新打开文档"),
+    "archive": Message("Began to archive documents", "开始批量归档文档"),
+    "restore": Message("Began to restore documents", "开始批量恢复文档"),
+    "relabel": Message("Began to relabel", "开始批量改标签"),
+}
 
 
 @transaction.atomic
 def start_bulk(*, project: Project, by: User, wanted: BulkAction) -> Job:
     check_bulk(project, wanted)
-    asked = wanted.model_dump_json(exclude_defaults=True, exclude={"ids"})
-    audit.record(project, by, Message(f"Began a bulk change: {asked}", f"开始批量修改：{asked}"))
+    audit.record(project, by, BEGAN[wanted.action] + audit.details(wanted.search.model_dump(exclude_defaults=True)))
     return enqueue(project, Job.Kind.BULK, Job.Queue.FILES, {"wanted": wanted.model_dump()}, by)
 
 
@@ -27,9 +33,9 @@ def check_bulk(project: Project, wanted: BulkAction) -> None:
     if wanted.action == "assign" and not wanted.people:
         raise EventXError(Message("Choose whom to assign them to.", "请选择要分配给谁。"))
     if wanted.action == "relabel":
-        labels = {f"{kind}:{label.id}" for kind in LAYER_OF for label in project.schema().labels(kind)}
-        old, new = wanted.search.label, f"{wanted.search.label.partition(':')[0]}:{wanted.new_label}"
-        if old == new or not {old, new} <= labels:
+        schema, kind = project.schema(), wanted.search.label.partition(":")[0]
+        old, new = schema.by_key(wanted.search.label), schema.by_key(f"{kind}:{wanted.new_label}")
+        if not (old and new) or old == new or new.id != wanted.new_label:
             raise EventXError(
                 Message(
                     "Search for one label, and choose another of its kind.",

@@ -10,6 +10,7 @@ from annotate.prepared import Prepared, Slot
 
 UNTIL_DONE = timedelta(days=3650)
 BRIEFLY = timedelta(minutes=20)
+WORTH_RENEWING = timedelta(minutes=1)
 
 
 def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None = None, **fields: object) -> None:
@@ -17,13 +18,15 @@ def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None =
     usual = {Hold.ASSIGNED: UNTIL_DONE, Hold.WORKING: timedelta(hours=document.project.claim_hours)}
     claim = document.claim_of(user)
     stays_assigned = claim and claim.hold == Hold.ASSIGNED and claim.is_live and how != Hold.ASSIGNED
-    if not stays_assigned:
-        fields |= {"hold": how, "ends_at": timezone.now() + (lasts or usual.get(how, BRIEFLY))}
+    ends_at = timezone.now() + (lasts or usual.get(how, BRIEFLY))
+    is_fresh = claim and claim.hold == how and "is_test" not in fields and abs(ends_at - claim.ends_at) < WORTH_RENEWING
+    if is_changed := not (stays_assigned or is_fresh):
+        fields |= {"hold": how, "ends_at": ends_at}
     if claim:
         Claim.objects.filter(id=claim.id).update(**fields)
     else:
         Claim.objects.create(project_id=document.project_id, document=document, user=user, **fields)
-    if not stays_assigned:
+    if is_changed:
         count_places(document)
 
 

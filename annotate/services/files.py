@@ -60,8 +60,8 @@ def describe_import(names: Sequence[str]) -> Message:
 
 
 def describe_export(format_name: str, wanted: ExportFilter) -> Message:
-    only = f" {wanted.model_dump_json(exclude_defaults=True)}".removesuffix(" {}")
-    return Message(f"Exported the gold as {format_name}{only}", f"按 {format_name} 格式导出了金标{only}")
+    exported = Message(f"Exported the gold as {format_name}", f"按 {format_name} 格式导出了金标")
+    return exported + audit.details(wanted.model_dump(mode="json", exclude_defaults=True))
 
 
 def drafter(project: Project, options: ImportOptions) -> User | None:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotate import selectors
-from annotate.jobs.queueing import enqueue, enqueue_for_next_round, send
+from annotate.jobs.queueing import ACTIVE, enqueue, enqueue_for_next_round, send
 from annotate.models import Document, Job, Project
 from annotate.prepared import Prepared, Slot
 
@@ -28,7 +28,10 @@ def index_again(*, document: Document) -> None:
 def catch_up(*, project: Project) -> bool:
     """Whether the index is behind. Someone is looking, so it is not to wait for the next round."""
     if is_behind := selectors.published(project).filter(is_indexed=False).exists():
-        for job in project.jobs.filter(kind=Job.Kind.INDEX, state=Job.State.QUEUED)[:1]:
+        job = project.jobs.filter(kind=Job.Kind.INDEX, state__in=ACTIVE).order_by("id").first()
+        if not job:  # the last one failed
+            start_indexing(project=project)
+        elif job.state == Job.State.QUEUED:
             send(job)
     return is_behind
 

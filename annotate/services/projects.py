@@ -56,8 +56,7 @@ def set_workflow(*, project: Project, by: User, **settings: object) -> None:
     if changed := {key: value for key, value in settings.items() if getattr(project, key) != value}:
         Project.objects.filter(id=project.id).update(**changed)
         start_settling(project=project)
-        listed = ", ".join(f"{key} = {value}" for key, value in changed.items())
-        audit.record(project, by, Message(f"Changed the workflow: {listed}", f"修改了工作流程：{listed}"))
+        audit.record(project, by, Message("Changed the workflow", "修改了工作流程") + audit.details(changed))
 
 
 @transaction.atomic

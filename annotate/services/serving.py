@@ -11,7 +11,6 @@ from annotate.services.learning import start_retraining, start_suggesting
 from annotate.services.projects import create_project
 from annotate.services.training import require_model, require_weights
 from eventx.document import LAYER_NAMES, Layer
-from eventx.items import LAYER_OF
 from eventx.messages import EventXError, Message
 from modeling.selection import Strategy
 
@@ -60,8 +59,7 @@ def steer(
     wanted = {"retraining": retraining, "is_held": is_held, "strategy": strategy, "rare_label": rare_label}
     Project.objects.filter(id=project.id).update(**{key: value for key, value in wanted.items() if value is not None})
     project.refresh_from_db()
-    labels = {f"{kind}:{label.id}" for kind in LAYER_OF for label in project.schema().labels(kind)}
-    if project.strategy == Strategy.RARE_LABEL and project.rare_label not in labels:
+    if project.strategy == Strategy.RARE_LABEL and not project.schema().by_key(project.rare_label):
         raise EventXError(
             Message("Choose one of the schema's labels as the rare one.", "请从标注体系中选择一个稀有标签。")
         )

@@ -1,6 +1,7 @@
 """The documents that the editor is timed on."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from eventx.document import Document, Layer
 from eventx.items import Item, assemble, flatten
@@ -14,7 +15,12 @@ def typical_documents(documents: Sequence[Document], count: int) -> list[Documen
 
 
 def long_document(documents: Sequence[Document]) -> Document:
-    """Reports end to end, with all their labels."""
+    before = accumulate((len(document.text) + 1 for document in documents), initial=0)
+    return joined([own for own, start in zip(documents, before, strict=False) if start < LONG_CHARACTERS])
+
+
+def joined(documents: Sequence[Document]) -> Document:
+    """End to end, with all their labels."""
     text, items = "", list[Item]()
     for document in documents:
         for item in flatten(document):
@@ -22,6 +28,4 @@ def long_document(documents: Sequence[Document]) -> Document:
             place = {key: len(text) + at for key in ("start", "end") if (at := getattr(item, key)) is not None}
             items.append(item.model_copy(update=names | place))
         text += document.text + "\n"
-        if len(text) >= LONG_CHARACTERS:
-            break
     return assemble(Document(id="long", text=text), items, list(Layer))

@@ -36,14 +36,14 @@ Costs = dict[str, float]
 
 
 def measure(options: argparse.Namespace, scratch: Path) -> Iterator[Figure]:
-    peers = {}
+    ours, peers = _ours(read_documents(options.corpus / "train.jsonl")), {}
     if options.label_studio:
         peers["Label Studio"] = _label_studios(options, scratch / "label-studio")
     if options.doccano:
         with running_doccano(options.doccano, scratch / "doccano") as peer:
             timed = time_peer(peer, options.peer_bench, options.doccano.with_name("python"), "--tool", "doccano")
         peers["doccano"] = {name: timed[own]["server_cpu_ms"] for name, own in PEERS_NAMES.items() if name != "save"}
-    for name, own in _ours(read_documents(options.corpus / "train.jsonl")).items():
+    for name, own in ours.items():
         unit = {"idle": "MB", "restart": "seconds"}.get(name, "CPU ms")
         yield Figure(f"{name}: {unit}", own)
         theirs = {peer: costs[kind] for peer, costs in peers.items() if (kind := name.split(",")[0]) in costs}

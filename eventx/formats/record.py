@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from eventx.document import Document, Layer, layers_covered
 from eventx.formats.report import Place
-from eventx.items import ItemFields, nest_items, take_items
+from eventx.items import ItemFields, nest_items, take_items, words_of
 
 NOWHERE = Place("")
 
@@ -40,7 +40,7 @@ class Record:
         return Document.model_validate(self.fields())
 
     def words(self, span: ItemFields) -> str:
-        return self.text[span["start"] : span["end"]] if "start" in span else ""
+        return words_of(span, self.text)
 
     @property
     def meta(self) -> dict[str, Any]:

@@ -48,14 +48,14 @@ def restore(file: Path, replace: bool) -> None:
 
     To move an embedded site to Postgres, back it up, set DATABASE_URL, and restore it.
     """
-    from eventx_site.startup import alone, migrate, set_up
+    from eventx_site.startup import alone, connect, migrate
 
-    set_up()
+    connect()
     from annotate.backups import restoring
     from annotate.backups.layouts import Layout
     from annotate.backups.writing import back_up_before
     from annotate.jobs.queueing import release
-    from annotate.models import Job, Worker
+    from annotate.models import Job
 
     with terminal.progress_bars() as progress, alone():
         manifest = restoring.read_manifest(file, progress)
@@ -64,7 +64,7 @@ def restore(file: Path, replace: bool) -> None:
                 raise click.ClickException(
                     "There is a site here already. To put the backup in its place, add --replace."
                 )
-            if Worker.alive().exists():
+            if restoring.is_in_use():
                 raise click.ClickException("The site is running. Stop it and its workers first.")
             click.echo(f"The site that was here is backed up in {back_up_before('restore')}.")
         restoring.restore(file, manifest, progress)

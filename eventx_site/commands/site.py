@@ -66,8 +66,8 @@ def serve(port: int, workers: bool, plain_http: bool) -> None:
     "training: long runs, and pre-annotating everything.  "
     "May be repeated; the default is all three.",
 )
-@click.option("--ends-with-input", is_flag=True, hidden=True)
-def worker(queues: tuple[str, ...], ends_with_input: bool) -> None:
+@click.option("--supervised", is_flag=True, hidden=True)
+def worker(queues: tuple[str, ...], supervised: bool) -> None:
     """Run jobs, one at a time from each queue, on a GPU if there is one.
 
     It needs the site's DATABASE_URL, CELERY_BROKER_URL and EVENTX_STORAGE.
@@ -78,12 +78,11 @@ def worker(queues: tuple[str, ...], ends_with_input: bool) -> None:
     from eventx_site.workers.process import run_worker
     from eventx_site.workers.supervisor import supervised_workers
 
-    wanted = list(dict.fromkeys(queues or QUEUES))
-    if not ends_with_input:
-        click.echo(f"Taking jobs from: {', '.join(wanted)}. Press Ctrl+C to stop.")
-    if len(wanted) == 1:
-        run_worker(wanted[0], ends_with_input=ends_with_input)
+    if supervised:
+        run_worker(*queues)
         return
+    wanted = list(dict.fromkeys(queues or QUEUES))
+    click.echo(f"Taking jobs from: {', '.join(wanted)}. Press Ctrl+C to stop.")
     _interrupt_on_signals()
     with suppress(KeyboardInterrupt), supervised_workers(wanted):
         threading.Event().wait()

@@ -30,11 +30,10 @@ TIDY_SECONDS = 120
 LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its share of a busy core
 
 
-def run_worker(queue: str, *, ends_with_input: bool) -> None:
+def run_worker(queue: str) -> None:
     if queue == Job.Queue.TRAINING and hasattr(os, "nice"):
         os.nice(LONG_JOBS_NICENESS)
-    if ends_with_input:
-        _in_a_thread(_stop_when_input_closes)
+    _in_a_thread(_stop_when_input_closes)
     # Idle torch threads spin by default, which takes the cores from the site and from each other.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     gpu = "" if queue == Job.Queue.FILES else resolve_name("modeling.encoding.precision:describe_gpu")()

@@ -85,5 +85,5 @@ class _Supervisor:
 
 def _spawn(queue: str) -> "subprocess.Popen[bytes]":
     # -P: a folder called `eventx` or `modeling` where the user stands must not be taken for ours.
-    command = [sys.executable, "-P", "-m", "eventx_site", "worker", "--queue", queue, "--ends-with-input"]
+    command = [sys.executable, "-P", "-m", "eventx_site", "worker", "--queue", queue, "--supervised"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)

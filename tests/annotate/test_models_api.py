@@ -83,12 +83,15 @@ def test_downloaded_weights_predict_as_the_site_does(call, train, import_documen
     import_documents(LABELLED[0], split="train")
     assert "no live model yet" in call("post", "predictions", {"text": "地震"}).json()["detail"]
     train(min_steps=100)
+    now = call("get", "").json()
+    now["schema"]["event_types"][0]["code"] = "突发"
+    call("put", "schema", {"schema": now["schema"], "based_on": now["schema_version"]})
     zipfile.ZipFile(io.BytesIO(b"".join(call("get", "models/1/weights")))).extractall(tmp_path)
     [expected] = load_model(tmp_path).annotate([LABELLED[0]["text"]])
     waiting = call("post", "predictions", {"text": LABELLED[0]["text"], "wait": 0})
     run_jobs()
     result = call("get", f"jobs/{waiting.json()['id']}").json()["result"]
-    assert (waiting.status_code, bool(expected.events)) == (202, True)
+    assert (waiting.status_code, "突发" in [event.type for event in expected.events]) == (202, True)
     assert flatten(Document.model_validate(result)) == flatten(expected)
 
 

@@ -51,7 +51,7 @@ def test_a_release_exports_the_same_bytes_in_every_format_whatever_is_edited(pro
 
 def test_a_release_has_its_split_schema_and_data_card(lead, release, export):
     archive = zipfile.ZipFile(io.BytesIO(export("jsonl")))
-    assert archive.namelist() == ["README.md", "schema.json", "test.jsonl", "train.jsonl"]
+    assert archive.namelist() == ["FORMAT", "README.md", "schema.json", "test.jsonl", "train.jsonl"]
     assert json.loads(archive.read("train.jsonl").splitlines()[-1])["events"] == QUAKE["events"]
     for line in ("| Documents | 3 | 1 | 4 |", r"| wang\_\* | 1 | 0 |", "| Annotated by several people | 0 |", "First."):
         assert line in archive.read("README.md").decode()

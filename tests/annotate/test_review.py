@@ -314,3 +314,11 @@ def test_an_annotator_sees_a_managers_edit_of_their_gold_and_cannot_undo_it(team
     lead.save(document := wang.annotate(), remove=["m1"])
     opened = wang.open(document)
     assert (opened["standing"], [own["before"]["id"] for own in opened["changes"]["changes"]]) == ("locked", ["m1"])
+
+
+def test_importing_a_file_again_after_typos_were_fixed_adds_nothing(project, lead, import_documents):
+    import_documents(*reports(1))
+    document = project.documents.get().id
+    lead.post(f"documents/{document}/text", start=0, old="昨日", new="昨天上午")
+    lead.post(f"documents/{document}/text", start=4, old="成都", new="重庆")
+    assert import_documents(*reports(1)).summary["en"] == "Documents added: 0. Duplicates skipped: 1."

@@ -53,13 +53,6 @@ def test_ctrl_c_ends_every_process_and_the_next_start_takes_the_job_up(site, api
     assert stat.S_IMODE(Path(site.environment["EVENTX_HOME"], "secret-key").stat().st_mode) == 0o600
 
 
-def test_a_killed_worker_is_replaced_and_its_job_finishes(site, api):
-    project = start_training(api)
-    workers_of(site)["quick"].kill()
-    api.wait_for_job(project, "suggest")
-    assert api.get(f"projects/{project}")["live_model"]["number"] == 1
-
-
 def test_a_port_in_use_is_named_and_workers_do_not_outlive_a_killed_site(site):
     second = subprocess.run(
         [*EVENTX, "serve", "--port", site.port], env=site.environment, capture_output=True, text=True

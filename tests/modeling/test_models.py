@@ -83,6 +83,7 @@ def test_a_layer_with_no_examples_is_not_predicted(train):
     assert document.layers == ["mentions"]
 
 
+@pytest.mark.parametrize("train", ["quick"], indirect=True)  # the rule is in the heads, which joint shares
 def test_documents_that_do_not_cover_relations_do_not_teach_that_there_are_none(train):
     silent = [quake(id=str(number), relations=None) for number in range(9)]
     [document] = train([quake(), *silent], min_steps=150).annotate([quake().text])

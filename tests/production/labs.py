@@ -17,6 +17,7 @@ from tests.real_site import EVENTX, eventually
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
 REDIS_PASSWORD = "broker-word"
 WORKER_TIMEOUT = 8
+THE_TESTS_OWN = ("DATABASE_URL", "CELERY_BROKER_URL", "DJANGO_ALLOW_ASYNC_UNSAFE")
 
 
 class Lab:
@@ -24,7 +25,7 @@ class Lab:
         self.folder, self.logs, self.processes = folder, logs, {}
         [self.port] = free_ports(1)
         self.url, self.storage = f"http://127.0.0.1:{self.port}", folder / "files"
-        outer = {name: own for name, own in os.environ.items() if name not in ("DATABASE_URL", "CELERY_BROKER_URL")}
+        outer = {name: own for name, own in os.environ.items() if name not in THE_TESTS_OWN}
         self.environment = outer | {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "EVENTX_STORAGE": str(self.storage),

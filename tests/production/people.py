@@ -41,8 +41,8 @@ class Manager:
     def post(self, path, **body):
         return self.call("POST", path, json=body)
 
-    def new_project(self, documents=()):
-        project = f"projects/{self.post('projects', name=uuid4().hex, preset='cec')['id']}"
+    def new_project(self, documents=(), name=None):
+        project = f"projects/{self.post('projects', name=name or uuid4().hex, preset='cec')['id']}"
         self.call("PATCH", f"{project}/learning", json={"retraining": "off", "strategy": "in-order"})
         if documents:
             self.finished(self.start_import(project, documents))

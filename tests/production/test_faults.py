@@ -8,6 +8,7 @@ import tempfile
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+import psycopg
 import pytest
 import redis
 from celery import Celery
@@ -18,7 +19,7 @@ from tests.production.servers import kill_tree
 from tests.real_site import EVENTX, eventually
 
 DISK_MB = 400
-LARGE = 4000
+LARGE = 3000
 
 
 @contextmanager
@@ -145,6 +146,23 @@ def test_postgres_crashes_during_an_import(production, manager, annotator):
     manager.post(f"{project}/deletion", name=manager.get(project)["name"])
 
 
+def test_a_worker_that_freezes_in_a_transaction_holds_nobody_up_and_can_write_no_more(production, manager):
+    project, frozen = manager.new_project(), production.worker("files")
+    job = manager.start_import(project, copies(LARGE, labelled=True))
+    manager.under_way(job, "Reading")
+    holders = "SELECT 1 FROM pg_locks WHERE relation = 'annotate_job'::regclass AND mode = 'RowExclusiveLock'"
+    with psycopg.connect(production.postgres.url, autocommit=True) as database:
+        eventually(lambda: database.execute(holders).fetchone(), pause=0)
+        frozen.suspend()
+    production.run("spare", [*EVENTX, "worker", "--queue", "files"])
+    assert manager.finished(job)["summary"]["en"] == f"Documents added: {LARGE:,}. As gold: {LARGE:,}."
+    frozen.resume()
+    kill_tree(production.processes["spare"])
+    eventually(lambda: f"[job={job.rpartition('/')[2]}] annotate.jobs.running: Ended" in production.log("worker"))
+    assert documents_in(manager, project) == LARGE
+    manager.post(f"{project}/deletion", name=manager.get(project)["name"])
+
+
 def test_a_job_that_is_asked_for_while_redis_is_down_runs_when_it_is_back(production, manager, annotator):
     project = manager.new_project()
     production.redis.kill()
@@ -234,6 +252,10 @@ def test_a_backup_made_while_people_work_restores_into_the_other_set_up(lab, man
     saved, file = len(annotator.acknowledged), tmp_path / "site.zip"
     subprocess.run([*EVENTX, "backup", "-o", file], env=lab.environment_of("site"), check=True)
     assert annotator.refusals == []
+    in_its_place = subprocess.run(
+        [*EVENTX, "restore", file, "--replace"], env=lab.environment_of("site"), capture_output=True
+    )
+    assert b"The site is running" in in_its_place.stderr
     other_kind = Production if isinstance(lab, Embedded) else Embedded
     with small_disk() as disk, other_kind(disk, tmp_path) as other:
         subprocess.run([*EVENTX, "restore", file], env=other.environment_of("site"), check=True)

@@ -31,7 +31,7 @@ def make(folder, home):
     environment = os.environ | settings_for(folder) | {"EVENTX_HOME": str(home)}
     with Site(environment) as site:
         manager = Manager(site.url, site.secret)
-        project = manager.new_project(REPORTS)
+        project = manager.new_project(REPORTS, name="news")
         span = {"id": "m", "kind": "mention", "type": "Time", "start": 0, "end": 2}
         manager.post(f"{project}/documents/9/revisions", based_on=0, change={"put": [span]})
         manager.post(f"{project}/documents/9/revisions", based_on=1, change={"put": [span | {"end": 3}]})

@@ -17,6 +17,7 @@ from tests.real_site import EVENTX, Api, Site, site_environment
 from tests.stored_sites.make import TEXT, settings_for
 
 RELEASES = sorted(own.parent for own in Path(__file__).parent.glob("*/site.zip"))
+assert RELEASES
 each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -42,9 +43,8 @@ def test_its_database_and_files_open(folder, tmp_path, playwright):
             release = requests.get(f"{site.url}/api/projects/1/releases/1/files/1").body()
             assert hashlib.sha256(release).hexdigest() == expected["answers"]["releases"][0]["files"][0]["sha256"]
         again = tmp_path / "v1.zip"
-        name = json.loads(zipfile.ZipFile(folder / "site.zip").read("tables/annotate_project.jsonl"))[1]
         subprocess.run(
-            [*EVENTX, "export", name, "--release", "v1", "--to", "cec", "-o", again], env=environment, check=True
+            [*EVENTX, "export", "news", "--release", "v1", "--to", "cec", "-o", again], env=environment, check=True
         )
         assert sum(own.endswith(".xml") for own in zipfile.ZipFile(again).namelist()) == 8
 

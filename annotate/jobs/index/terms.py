@@ -8,9 +8,10 @@ from itertools import combinations
 from annotate.agreement import confusion_value
 from annotate.models import Document, Stage, Topic, Work
 from annotate.models.index import Key
-from annotate.search import LONGEST_VALUE, label_of, words_of
+from annotate.search import LONGEST_VALUE
 from eventx.adjudication import differences
 from eventx.agreement import compare_items, compare_units, tally
+from eventx.items import label_key, words_of
 from eventx.relabelling import Relabelling, up_to_date
 from eventx.schema import Schema
 
@@ -28,7 +29,7 @@ class Terms:
         gold = next((work for work in works if work.id == document.gold_id), None)
         if gold and gold.finished_at and document.stage == Stage.GOLD:
             items = up_to_date(gold.items, self.merges)
-            worded = [(label_of(item), words_of(item, document.text)) for item in items]
+            worded = [(label_key(item), words_of(item, document.text)) for item in items]
             terms.update((Topic.LABEL, label, "") for label, _ in worded)
             terms.update((Topic.WORDS, label, words) for label, words in worded if 0 < len(words) <= LONGEST_VALUE)
             terms[
@@ -43,7 +44,7 @@ class Terms:
         return +terms
 
     def labels(self, gold: Work) -> Counter[str]:
-        return Counter(map(label_of, up_to_date(gold.items, self.merges)))
+        return Counter(map(label_key, up_to_date(gold.items, self.merges)))
 
     def agreement(self, document: Document, works: Sequence[Work]) -> Counter[Key]:
         compared = sorted((own.unaided() for own in works if own.is_handed_in), key=lambda work: work.annotator_id or 0)

@@ -9,7 +9,6 @@ from django.db.models.functions import Length
 from annotate import selectors
 from annotate.jobs.attempt import Attempt
 from annotate.models import Document, Project, Suggestion
-from eventx.items import LAYER_OF
 from eventx.messages import Message
 from eventx.splits import Split, hash_text
 from modeling.selection import (
@@ -77,11 +76,6 @@ def _candidates(documents: QuerySet[Document]) -> list[Candidate]:
 
 
 def _rare_label(project: Project) -> RareLabel | None:
-    if project.strategy != Strategy.RARE_LABEL:
+    if project.strategy != Strategy.RARE_LABEL or not (label := project.schema().by_key(project.rare_label)):
         return None
-    schema = project.schema()
-    for kind in LAYER_OF:
-        for label in schema.labels(kind):
-            if project.rare_label in (f"{kind}:{id}" for id in (label.id, *label.merged)):
-                return RareLabel(f"{kind}:{label.id}", label.name)
-    return None
+    return RareLabel(f"{project.rare_label.partition(':')[0]}:{label.id}", label.name)

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import transaction
+from pydantic_core import from_json, to_json
 
 from annotate.jobs.learning.damage import SetAsideError, set_aside
 from annotate.jobs.queueing import ACTIVE
@@ -24,10 +25,11 @@ from annotate.jobs.stored_files import (
 )
 from annotate.models import ModelVersion, Project, Scorecard
 from annotate.services.training import require_weights
+from eventx.items import LAYER_OF
 from modeling import load_model
 from modeling.conforming import Conforming
 from modeling.interface import Model, Suggester
-from modeling.manifest import MODEL_FILES, DamagedModelError
+from modeling.manifest import MANIFEST_FILE, MODEL_FILES, WEIGHTS_FILE, DamagedModelError
 
 MODELS_KEPT_LOADED = 3
 NEWEST_KEPT = 2  # to retrain from, and to roll back to
@@ -62,11 +64,18 @@ def copy_files(version: ModelVersion) -> str:
 
 
 def zip_files(version: ModelVersion) -> IO[bytes]:
-    packed = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    """Away from the site, it is to give each label the name that the project's exports give it."""
+    schema, packed = version.project.schema(), TemporaryFile()  # noqa: SIM115 (the response closes it)
+    labels = [(kind, label) for kind in LAYER_OF for label in schema.labels(kind)]
+    renamed = [(kind, id, own.file_name) for kind, own in labels for id in (own.id, *own.merged)]
     with zipfile.ZipFile(packed, "w") as archive:
-        for name in MODEL_FILES:
-            with open_stored(f"{version.folder}/{name}") as file, archive.open(name, "w") as member:
-                shutil.copyfileobj(file, member)
+        with open_stored(f"{version.folder}/{MANIFEST_FILE}") as file:
+            is_needed = any(id != name for _, id, name in renamed)
+            archive.writestr(
+                MANIFEST_FILE, to_json(from_json(file.read()) | {"renamed": renamed * is_needed}, indent=1)
+            )
+        with open_stored(f"{version.folder}/{WEIGHTS_FILE}") as file, archive.open(WEIGHTS_FILE, "w") as member:
+            shutil.copyfileobj(file, member)
     packed.seek(0)
     return packed
 

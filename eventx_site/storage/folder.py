@@ -7,7 +7,7 @@ from typing import IO, Any
 from django.core.files.storage import FileSystemStorage
 
 
-class SyncedStorage(FileSystemStorage):
+class SyncedFolder(FileSystemStorage):
     """A row that names a file outlives a power cut, so the file must too."""
 
     def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:

@@ -1,0 +1,1 @@
+"""The two places where uploads, exports, releases and models can be kept."""
