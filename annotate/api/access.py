@@ -1,9 +1,12 @@
 """Sign-in and membership, which every view inherits."""
 
+import threading
 from collections.abc import Collection
+from contextlib import nullcontext
 from typing import Any, cast
 
-from django.http import Http404
+from django.db import connection
+from django.http import Http404, HttpRequest, HttpResponseBase
 from rest_framework import views
 from rest_framework.request import Request
 
@@ -50,6 +53,17 @@ class MemberView(SignedInView):
             raise Http404("No Document matches the given query.")
         document.project = self.project
         return document
+
+
+class EditorView(MemberView):
+    """For the brief writes that annotators make all day."""
+
+    # SQLite takes one writer at a time. Threads that found it busy would sleep, and wake later than they need to.
+    _turn = threading.Lock()
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        with self._turn if request.method == "POST" and connection.vendor == "sqlite" else nullcontext():
+            return super().dispatch(request, *args, **kwargs)
 
 
 class ReviewerView(MemberView):

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate import selectors
-from annotate.api.access import ONLY_REVIEWERS, MemberView, ReviewerView
+from annotate.api.access import ONLY_REVIEWERS, EditorView, ReviewerView
 from annotate.api.paging import FoundSerializer, PagingSerializer, page_of, page_of_found
 from annotate.api.parsing import Shape, TranslatedSerializer
 from annotate.errors import ForbiddenError
@@ -117,7 +117,7 @@ class DocumentsView(ReviewerView):
         return Response(DocumentPageSerializer(page).data)
 
 
-class NextDocumentView(MemberView):
+class NextDocumentView(EditorView):
     @extend_schema(request=NextRequestSerializer, responses=NextDocumentSerializer)
     def post(self, request: Request, project_id: int) -> Response:
         """Claim the next document of the queue."""

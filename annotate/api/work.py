@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate import selectors, visibility
-from annotate.api.access import MemberView
+from annotate.api.access import EditorView
 from annotate.api.comments import CommentSerializer
 from annotate.api.parsing import ChangeField, ItemField, RunnersUpField, Shape, TranslatedSerializer, field_for
 from annotate.models import Document, Hold, Stage, User, Work
@@ -128,7 +128,7 @@ def _review(document: Document) -> dict[str, object]:
     return {"people": [work.annotator for work in works], **dict(gold.merge_of(document, works))}
 
 
-class WorkView(MemberView):
+class WorkView(EditorView):
     def parse(self, shape: type[BaseRevisionSerializer]) -> dict[str, Any]:
         fields = shape.parse(self.request)
         if fields.pop("author", self.user.id) != self.user.id:

@@ -81,8 +81,10 @@ class Document(models.Model):
         return values.Document.model_validate({**self.details, "id": self.name, "text": self.text})
 
     def fixes_since(self, version: int) -> list[TextFix]:
-        later = self.text_versions.filter(number__gt=version).order_by("number").values_list("start", "old", "new")
-        return [TextFix(*own) for own in later] if version < self.text_version else []
+        if version >= self.text_version:
+            return []
+        later = self.text_versions.filter(number__gt=version).order_by("number")
+        return [TextFix(*own) for own in later.values_list("start", "old", "new")]
 
     def labelled(self) -> values.Document:
         assert self.gold, "only gold has labels"

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
@@ -46,7 +46,8 @@ class Project(models.Model):
         return self.overlap_people if int(text_hash[24:36], 16) % 100 < self.overlap_percent else 1
 
     def schema(self) -> Schema:
-        return Schema.model_validate_json(_latest_schema(self)[0])
+        """Requests share it, so change only a copy."""
+        return _parse_schema(_latest_schema(self)[0])
 
     def usual_settings(self, model: str | None = None) -> dict[str, object]:
         """Whatever is trained next has the live model's encoder, which may be for another language than the site's.
@@ -68,6 +69,9 @@ class SchemaVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="schema_versions")
     definition = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
+
+
+_parse_schema = lru_cache(64)(Schema.model_validate_json)
 
 
 @Prepared

@@ -27,12 +27,13 @@ from eventx_site.workers.presence import report_alive, report_gone
 logger = logging.getLogger(__name__)
 
 TIDY_SECONDS = 120
-LONG_JOBS_NICENESS = 5  # the site and the quick worker then get three times its share of a busy core
+# On a busy machine, annotators' requests come first, and then the retraining that they wait for.
+NICENESS: dict[str, int] = {Job.Queue.FILES: 0, Job.Queue.QUICK: 5, Job.Queue.TRAINING: 15}
 
 
 def run_worker(queue: str) -> None:
-    if queue == Job.Queue.TRAINING and hasattr(os, "nice"):
-        os.nice(LONG_JOBS_NICENESS)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS[queue])
     _in_a_thread(_stop_when_input_closes)
     # Idle torch threads spin by default, which takes the cores from the site and from each other.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
