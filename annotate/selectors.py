@@ -37,9 +37,20 @@ def membership_of(project: Slot, user: Slot) -> QuerySet[Membership]:
     return Membership.objects.filter(project=project, user=user)
 
 
+def project_and_role(id: int, user: User) -> tuple[Project, str] | None:
+    if user.is_superuser:
+        return (project, Role.MANAGER) if (project := _undeleted_project.first(id)) else None
+    return (own.project, own.role) if (own := _membership_with_project.first(id, user)) else None
+
+
 @Prepared
-def undeleted_project(id: Slot) -> QuerySet[Project]:
+def _undeleted_project(id: Slot) -> QuerySet[Project]:
     return Project.objects.filter(id=id, deleted_at=None)
+
+
+@Prepared
+def _membership_with_project(project: Slot, user: Slot) -> QuerySet[Membership]:
+    return Membership.objects.filter(project=project, user=user, project__deleted_at=None).select_related("project")
 
 
 def published(project: Project | Slot) -> QuerySet[Document]:

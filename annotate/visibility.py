@@ -23,11 +23,10 @@ def may_review(document: Document, user: User) -> bool:
 
 def work_to_open(document: Document, user: User, *, own: bool = False) -> Work | None:
     """A reviewer gets the gold, or the verdict that waits, unless they ask for their `own` work."""
-    is_reviewer = may_review(document, user)
-    if is_reviewer and not own and (shared := shared_work(document)):
+    if not own and may_review(document, user) and (shared := shared_work(document)):
         return shared
     work = work_of.first(document, user)
-    if not (work or is_reviewer):
+    if not (work or may_review(document, user)):
         require_place(document, user)
     return work
 

@@ -68,12 +68,16 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # Whichever save sets off a checkpoint waits for it, so they are ten times rarer than usual.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=10000",
     }
 else:
-    # When a machine at either end vanishes, the other would wait for it, and hold its locks, for hours.
     DATABASES["default"]["OPTIONS"] = {
         "application_name": "eventx",
+        # The editor's queries would take longer to plan than to run.
+        "server_side_binding": True,
+        "prepare_threshold": 2,
+        # When a machine at either end vanishes, the other would wait for it, and hold its locks, for hours.
         "connect_timeout": 5,
         "tcp_user_timeout": 30_000,
         "options": f"-c idle_in_transaction_session_timeout={SILENCE_MEANS_DEATH.seconds}s -c tcp_keepalives_idle=60",

@@ -38,10 +38,9 @@ class MemberView(SignedInView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        project = selectors.undeleted_project.first(kwargs["project_id"])
-        if not project or not (role := selectors.role_in(project, self.user)):
+        if not (found := selectors.project_and_role(kwargs["project_id"], self.user)):
             raise Http404("No Project matches the given query.")
-        self.project, self.role = project, role
+        self.project, self.role = found
         if self.role not in self.roles:
             raise ForbiddenError(ONLY_REVIEWERS if Role.REVIEWER in self.roles else ONLY_MANAGERS)
 

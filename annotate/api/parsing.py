@@ -54,9 +54,13 @@ class Shape(serializers.Serializer[Any]):
     @classmethod
     def parse(cls, request: Request) -> dict[str, Any]:
         data = request.query_params.dict() if request.method == "GET" else request.data
-        serializer = cls(data=data, partial=request.method == "PATCH")
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
+        return dict(cls._checker(partial=request.method == "PATCH").run_validation(data))
+
+    @classmethod
+    @cache
+    def _checker(cls, *, partial: bool) -> "Shape":
+        """Making one copies all of its fields, and checking leaves it as it was."""
+        return cls(partial=partial)
 
 
 class ValueField(serializers.Field[Any, Any, Any, Any]):

@@ -15,19 +15,29 @@ WORTH_RENEWING = timedelta(minutes=1)
 
 def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None = None, **fields: object) -> None:
     """An assignment outlasts any other claim of the same person."""
-    usual = {Hold.ASSIGNED: UNTIL_DONE, Hold.WORKING: timedelta(hours=document.project.claim_hours)}
     claim = document.claim_of(user)
-    stays_assigned = claim and claim.hold == Hold.ASSIGNED and claim.is_live and how != Hold.ASSIGNED
-    ends_at = timezone.now() + (lasts or usual.get(how, BRIEFLY))
-    is_fresh = claim and claim.hold == how and "is_test" not in fields and abs(ends_at - claim.ends_at) < WORTH_RENEWING
-    if is_changed := not (stays_assigned or is_fresh):
-        fields |= {"hold": how, "ends_at": ends_at}
+    if is_replaced := how == Hold.ASSIGNED or not (claim and _is_assignment(claim)):
+        fields |= {"hold": how, "ends_at": timezone.now() + (lasts or _usual_length(document, how))}
     if claim:
         Claim.objects.filter(id=claim.id).update(**fields)
     else:
         Claim.objects.create(project_id=document.project_id, document=document, user=user, **fields)
-    if is_changed:
+    if is_replaced:
         count_places(document)
+
+
+def is_fresh(claim: Claim, document: Document, how: Hold) -> bool:
+    """Whether holding it anew would change next to nothing."""
+    gain = timezone.now() + _usual_length(document, how) - claim.ends_at
+    return _is_assignment(claim) or (claim.hold == how and abs(gain) < WORTH_RENEWING)
+
+
+def _is_assignment(claim: Claim) -> bool:
+    return claim.hold == Hold.ASSIGNED and claim.is_live
+
+
+def _usual_length(document: Document, how: Hold) -> timedelta:
+    return {Hold.ASSIGNED: UNTIL_DONE, Hold.WORKING: timedelta(hours=document.project.claim_hours)}.get(how, BRIEFLY)
 
 
 def assign(document: Document, user: User, lasts: timedelta | None = None, **fields: object) -> None:

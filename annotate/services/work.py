@@ -19,6 +19,7 @@ from eventx.formats.record import Record
 from eventx.integrity import item_faults
 from eventx.items import ITEMS, LINK_KINDS, ItemFields, as_fields
 from eventx.messages import EventXError, Message
+from eventx.relabelling import Relabelling
 from eventx.schema import Schema, describe_misuse, usages
 
 OWN_DOING = ("drawn", "corrected")
@@ -53,20 +54,21 @@ def save_revision(
         raise ConflictError(STALE)
     if visibility.is_locked(document, work, user):
         raise EventXError(LOCKED)
-    project = document.project
+    schema = document.project.schema()
+    merges = document.project.merges = Relabelling.of_merges(schema)
     put = sent = as_fields(change.put)
     for fix in document.fixes_since(text_version or document.text_version):
         put = [fix.item(item) for item in put]
-    if (put := project.merges(put)) is not sent:
+    if (put := merges(put)) is not sent:
         change = change.model_copy(update={"put": ITEMS.validate_python(put)})
-    before = work.current_items(project.merges)
+    before = work.current_items(merges)
     _count_time(work, claim)
     if work.annotator_id not in (None, user.id):
         work.first_items = work.unaided().items
     if work.kind == Work.Kind.VERDICT or work.annotator_id not in (None, user.id):
         work.reviewer = user
     revision = revisions.append(document, work, change, user, request_id=request_id)
-    _check(document, work.items, before, project.schema())
+    _check(document, work.items, before, schema)
     if work.finished_at:
         _note_late_edit(document, work, user)
     else:
@@ -162,8 +164,14 @@ def _keep_place(document: Document, work: Work, user: User, claim: Claim | None)
         how, has_place = Hold.REVIEWING, document.stage == Stage.REVIEW
     else:
         how, has_place = Hold.WORKING, document.stage == Stage.UNFINISHED or bool(claim and claim.is_test)
+    if not has_place:
+        return
+    if claim and claims.is_fresh(claim, document, how):
+        claim.touched_at = timezone.now()
+        claim.save(update_fields=["touched_at"])
+        return
     has_skipped = any(own.is_skip and own.author_id == user.id for own in comments_on(document))
-    if has_place and not (has_skipped or visibility.rival(document, user)):
+    if not (has_skipped or visibility.rival(document, user)):
         claims.hold(document, user, how, touched_at=timezone.now())
 
 

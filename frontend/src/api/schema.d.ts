@@ -329,7 +329,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** @description To anyone else, the project does not exist. */
+        /** @description For the brief writes that annotators make all day. */
         get: operations["api_projects_documents_retrieve"];
         put?: never;
         post?: never;
