@@ -26,13 +26,13 @@ class AccountThrottle(SimpleRateThrottle):
         return 10, 15 * 60
 
     def get_cache_key(self, request: Request, view: APIView) -> str | None:
-        if request.method != "POST" or not isinstance(request.data, dict):
+        if request.method != "POST":
             return None
         name = self.account(request)
         return f"account:{hash_secret(f'{self.get_ident(request)} {name}')}"
 
     def account(self, request: Request) -> str:
-        return str(request.data.get("username", "")).strip()
+        return str(request.data.get("username", "")).strip() if isinstance(request.data, dict) else ""
 
     @classmethod
     def forget(cls, request: Request, view: APIView) -> None:

@@ -54,6 +54,10 @@ def _on_projects(client: Client, inputs: tuple[Input, Input]) -> Iterator[Figure
         while client.get(f"{own.project}/dashboard")["is_indexing"]:
             time.sleep(0.05)
 
+    def import_(own: Input) -> None:
+        client.import_file(own.project, own.file)
+        index(own)
+
     def change_all(action: str, **more: Any) -> Callable[[Input], None]:
         def change(own: Input) -> None:
             job("bulk", own, wanted={"action": action, **more})
@@ -67,7 +71,7 @@ def _on_projects(client: Client, inputs: tuple[Input, Input]) -> Iterator[Figure
     for own in inputs:
         own.project = client.new_project(own.folder.name, "blank")
     yield growth("API: preview", inputs, preview)
-    yield growth("API: import, and index", inputs, lambda own: (client.import_file(own.project, own.file), index(own)))
+    yield growth("API: import, and index", inputs, import_)
     yield growth("API: export", inputs, lambda own: client.export_lines(own.project))
     yield growth("API: release", inputs, partial(job, "releases", name="v1"))
     yield growth("API: export a release", inputs, pack)

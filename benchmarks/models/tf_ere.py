@@ -28,6 +28,7 @@ ABLATIONS: dict[str, dict[str, object]] = {
     "BiLSTM": {"recurrence": "lstm"},
     "BiGRU": {"recurrence": "gru"},
 }
+FINE_TUNED: dict[str, object] = {"encoder_learning_rate": 0.0003, "epochs": 3}
 STACKS = {
     "Bi-FLASH-SRU": {},
     "the same with plain attention": {"fuses_attention": False},
@@ -43,6 +44,7 @@ def measure(cec: Corpus, ccks: Corpus, kept: Path) -> Iterator[Figure]:
         yield from _figures(f"{NAME} on CEC, {name}", cec, kept / "cec", settings)
     quick = ccks.f1(list(run(ccks, kept / "ccks2021", "quick").model.predict(ccks.test)))["causal"]
     yield from _figures(f"{NAME} on CCKS2021", ccks, kept / "ccks2021", {}, quick)
+    yield from _figures(f"{NAME} on CCKS2021, fine-tuned", ccks, kept / "ccks2021", FINE_TUNED, quick)
     yield from _expressed("CEC", cec)
     yield from _expressed("CCKS2021", ccks)
     for rows, length in STACK_SHAPES:

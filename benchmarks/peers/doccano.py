@@ -19,7 +19,7 @@ def running_doccano(command: Path, folder: Path) -> Iterator[Peer]:
         subprocess.run([command, *step], env=environment, check=True, capture_output=True)
     # Importing its command sets the paths and settings that its server needs.
     serve = "import backend.cli; from gunicorn.app.wsgiapp import run; run()"
-    server = [command.with_name("python"), "-c", serve, "--bind", place, "--timeout", "600", "config.wsgi"]
+    server = [str(command.with_name("python")), "-c", serve, "--bind", place, "--timeout", "600", "config.wsgi"]
     with (
         running(server, environment, f"http://{place}/v1/health") as process_id,
         running([command, "task", "--concurrency", "1"], environment),

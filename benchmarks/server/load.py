@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from benchmarks import site
 from benchmarks.corpus import SCHEMA, numbered_copies
@@ -77,6 +76,6 @@ def _serving(*, is_embedded: bool) -> Iterator[str]:
             yield serving.address
         return
     place, environment = f"127.0.0.1:{free_port()}", os.environ | {"EVENTX_PLAIN_HTTP": "1"}
-    gunicorn = [Path(sys.executable).with_name("gunicorn"), "-c", "python:eventx_site.gunicorn", "--bind", place]
+    gunicorn = [sys.executable, "-m", "gunicorn", "-c", "python:eventx_site.gunicorn", "--bind", place]
     with running(gunicorn, environment, f"http://{place}/readyz"), running([*site.EVENTX, "worker"], environment):
         yield f"http://{place}"

@@ -22,7 +22,9 @@ pytestmark = pytest.mark.usefixtures("tiny_models")
 def call(project, manager, client_of):
     steer(project=project, retraining="off")
     client = client_of(manager)
-    return lambda method, path, body=None: getattr(client, method)(f"/api/projects/{project.id}/{path}", body)
+    return lambda method, path, body=None: getattr(client, method)(
+        f"/api/projects/{project.id}/{path}".rstrip("/"), body
+    )
 
 
 @pytest.fixture

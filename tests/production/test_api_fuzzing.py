@@ -13,6 +13,7 @@ CONFIGURATION = """
 [parameters]
 "path.project_id" = 1
 "path.document_id" = 9
+"path.token_id" = 2  # the first is its own
 [[operations]]
 include-path-regex = "^/api/(password|tokens|users)"
 headers = {{ Cookie = "{cookies}", X-CSRFToken = "{csrf}" }}

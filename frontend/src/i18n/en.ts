@@ -97,7 +97,7 @@ export const en = {
           ? `${Math.round(seconds / 60)} min left`
           : `${(seconds / 3600).toFixed(1)} h left`,
     states: {
-      queued: "Waiting for a worker",
+      queued: "Waiting its turn",
       running: "Running",
       done: "Done",
       failed: "Failed",
@@ -110,6 +110,7 @@ export const en = {
   model: {
     title: "Model",
     none: "No model yet. One is trained as soon as the first document is finished, and learns from each one after it.",
+    noneWithGold: "No model yet. Train one from the gold under Models, or import texts to annotate and one trains by itself.",
     live: (number: number, name: string, n: number) => `Model ${number} (${name}), trained on ${count(n, "document")}.`,
     scoredOn: (n: number) => `F1 on the ${count(n, "document")} of the evaluation set.`,
     tooFew: "That is too few to rely on.",

@@ -42,7 +42,7 @@ export const files = {
     draftOf: (name: string) => `Drafts of ${name}`,
     split: "Use for",
     splits: {
-      "": "The usual shares of all three",
+      "": "Training, with a tenth each to tune and to score",
       train: "Training only",
       dev: "Tuning only (dev)",
       evaluation: "The evaluation set",

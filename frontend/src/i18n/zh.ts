@@ -97,7 +97,7 @@ export const zh: typeof en = {
         : seconds < 5400
           ? `剩余 ${Math.round(seconds / 60)} 分钟`
           : `剩余 ${(seconds / 3600).toFixed(1)} 小时`,
-    states: { queued: "等待工作进程", running: "进行中", done: "已完成", failed: "失败", cancelled: "已取消" },
+    states: { queued: "排队中", running: "进行中", done: "已完成", failed: "失败", cancelled: "已取消" },
     files: (n) => `${number(n)} 个文件`,
     report: (n) => `报告（${number(n)} 条）`,
     download: "下载",
@@ -105,6 +105,7 @@ export const zh: typeof en = {
   model: {
     title: "模型",
     none: "还没有模型。完成第一篇文档后会自动训练，此后每完成一篇都会继续学习。",
+    noneWithGold: "还没有模型。可在“模型”页用金标训练；导入待标注的文本后也会自动训练。",
     live: (version, name, n) => `模型 ${version}（${name}），学习了 ${number(n)} 篇文档。`,
     scoredOn: (n) => `评测集 ${number(n)} 篇文档上的 F1。`,
     tooFew: "文档太少，分数仅供参考。",
