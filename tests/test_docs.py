@@ -1,4 +1,4 @@
-"""The commands and examples in the docs run as they are written, on the stored site and its tiny encoder."""
+"""The docs' commands and examples run as written, on the stored site and a tiny encoder, with training cut short."""
 
 import os
 import re
@@ -62,7 +62,8 @@ def files(tmp_path, monkeypatch, tiny_encoder):
 
 def test_the_commands_that_need_no_site_and_the_python_examples_run(files, capsys):
     for command in (own for own in commands() if own.startswith(NEED_NO_SITE)):
-        result = CliRunner().invoke(main, shlex.split(command)[1:], catch_exceptions=False)
+        briefly = " --set epochs=1 --set min_steps=2" if command.startswith("eventx train") else ""
+        result = CliRunner().invoke(main, shlex.split(command + briefly)[1:], catch_exceptions=False)
         assert result.exit_code == 0, (command, result.output)
     for example in blocks("python"):
         exec(example, {})

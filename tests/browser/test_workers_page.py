@@ -27,4 +27,4 @@ def test_the_admin_is_told_when_no_worker_runs_and_sees_one_come(page, tmp_path,
                 screenshot(page, "workers")
             finally:
                 worker.terminate()
-        expect(page.get_by_role("alert")).to_contain_text("No worker is running")
+        expect(page.get_by_role("alert").first).to_contain_text("No worker is running")

@@ -8,12 +8,12 @@ from pathlib import Path
 from tests.production.people import REPORTS, Manager
 from tests.real_site import Site, site_environment
 
+REVOKING = "DELETE /api/tokens/{token_id}"  # goes last, since it may revoke the token in use
 # Most requests then name things that exist, and so get past the 404.
 CONFIGURATION = """
 [parameters]
 "path.project_id" = 1
 "path.document_id" = 9
-"path.token_id" = 2  # the first is its own
 [[operations]]
 include-path-regex = "^/api/(password|tokens|users)"
 headers = {{ Cookie = "{cookies}", X-CSRFToken = "{csrf}" }}
@@ -40,7 +40,12 @@ def test_no_request_makes_the_server_fail(tmp_path):
         command += ["--seed", "1", "--max-examples", os.environ.get("API_EXAMPLES", "8"), "--no-shrink"]
         command += ["--phases", "coverage,fuzzing" if "API_EXAMPLES" in os.environ else "fuzzing"]
         command += ["--generation-database", "none", "--suppress-health-check", "all", "--warnings", "off"]
-        tried = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-        print(tried.stdout[-6000:])
-        assert tried.returncode == 0
+
+        def fuzz(*selection):
+            tried = subprocess.run([*command, *selection], cwd=tmp_path, capture_output=True, text=True)
+            print(tried.stdout[-6000:])
+            assert tried.returncode == 0
+
+        fuzz("--exclude-name", REVOKING)
         assert manager.get(project)["counts"]["documents"] == 12
+        fuzz("--include-name", REVOKING)

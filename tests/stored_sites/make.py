@@ -4,11 +4,15 @@ import json
 import os
 import sqlite3
 import subprocess
+import zipfile
 from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
+from eventx.document import Document
+from modeling import load_model
 from tests.production.people import REPORTS, Manager
 from tests.real_site import EVENTX, Site
 from tests.tiny_models import SMALL, write_tiny_encoder
@@ -21,6 +25,15 @@ RECORDED = ("documents/9/revisions", "documents/9", "releases", "members", "audi
 def settings_for(folder):
     """The encoder lies in the folder as it would in Hugging Face's cache, so that no model names a path."""
     return {"EVENTX_ENCODER": ENCODER, "HF_HUB_CACHE": str(folder / "hub"), "HF_HUB_OFFLINE": "1"}
+
+
+def links_by_model(folder, scratch):
+    """What each stored model makes of a report, given its spans."""
+    zipfile.ZipFile(folder / "site.zip").extractall(scratch)
+    with patch("huggingface_hub.constants.HF_HUB_CACHE", settings_for(folder)["HF_HUB_CACHE"]):
+        models = map(load_model, scratch.glob("files/models/*"))
+        report = Document.model_validate(REPORTS[0])
+        return {own.manifest.model: next(own.predict([report], given_spans=True)) for own in models}
 
 
 def make(folder, home):
@@ -47,12 +60,12 @@ def make(folder, home):
         manager.post(f"{project}/models/7/promote")
         expected = {
             "export": export,
-            "prediction": manager.post(f"{project}/predictions", text=TEXT),
             "answers": {path: manager.get(f"{project}/{path}") for path in RECORDED},
         }
     with closing(sqlite3.connect(home / "eventx.sqlite3")) as database, database:
         database.execute("UPDATE annotate_job SET worker = ''")
     subprocess.run([*EVENTX, "backup", "-o", folder / "site.zip"], env=environment, check=True)
+    expected["links"] = links_by_model(folder, home / "unpacked")["quick"].model_dump(mode="json")
     (folder / "expected.json").write_text(json.dumps(expected, ensure_ascii=False), "utf-8")
 
 

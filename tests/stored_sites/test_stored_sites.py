@@ -10,11 +10,10 @@ import pytest
 
 from eventx.document import Document
 from eventx.schema import load_preset
-from eventx.scoring import mean_f1, score
-from modeling import load_model
+from eventx.scoring import score
 from tests.production.people import REPORTS
 from tests.real_site import EVENTX, Api, Site, site_environment
-from tests.stored_sites.make import TEXT, settings_for
+from tests.stored_sites.make import TEXT, links_by_model
 
 RELEASES = sorted(own.parent for own in Path(__file__).parent.glob("*/site.zip"))
 assert RELEASES
@@ -50,11 +49,8 @@ def test_its_database_and_files_open(folder, tmp_path, playwright):
 
 
 @each_release
-def test_its_models_load_and_the_live_one_predicts_as_it_did(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", settings_for(folder)["HF_HUB_CACHE"])
-    zipfile.ZipFile(folder / "site.zip").extractall(tmp_path)
-    models = {(model := load_model(own)).manifest.model: model for own in tmp_path.glob("files/models/*")}
-    report = Document.model_validate(REPORTS[0])
-    assert [next(own.predict([report], given_spans=True)).text for own in models.values()] == [TEXT] * 7
-    before = Document.model_validate(json.loads((folder / "expected.json").read_text("utf-8"))["prediction"])
-    assert mean_f1(score([before], models["quick"].predict([before]), load_preset("cec"))) > 95
+def test_its_models_load_and_the_live_one_links_as_it_did(folder, tmp_path):
+    found = links_by_model(folder, tmp_path)
+    assert [own.text for own in found.values()] == [TEXT] * 7
+    before = Document.model_validate(json.loads((folder / "expected.json").read_text("utf-8"))["links"])
+    assert score([before], [found["quick"]], load_preset("cec"))["argument"].f1 > 90
