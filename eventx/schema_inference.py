@@ -41,6 +41,7 @@ COLOURS = (
 KEYS = "123456789qwertyupasdfghjkzxcvbnm"  # none that looks like another
 SHARE_OF_A_PRESETS = 0.75
 MOST_VALUES_OF_A_CHOICE = 50
+CAUSAL_NAMES = {"causal", "causality", "cause", "causes", "cause-effect", "因果", "因果关系", "导致"}
 FLAG_VALUE = "true"
 
 AttributeUsage = tuple[str, str, str]  # the type of the span, the attribute, and its value
@@ -111,7 +112,8 @@ def add_label(schema: Schema, kind: Kind, id: str) -> LabelType:
             schema.roles.append(Role(**fields))
         case "relation":
             # CEC's preset knows what a label alone does not tell, such as whether the relation has a direction.
-            known = next((own for own in load_preset("cec").relation_types if own.id == id), RelationType(**fields))
+            plain = RelationType(**fields, group="causal" if id.lower() in CAUSAL_NAMES else None)
+            known = next((own for own in load_preset("cec").relation_types if own.id == id), plain)
             schema.relation_types.append(known.model_copy(update={"key": fields["key"]}))
     return schema.labels(kind)[-1]
 

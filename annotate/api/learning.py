@@ -71,7 +71,7 @@ class StoredSerializer(Shape):
     is_small = serializers.SerializerMethodField()
 
     def get_is_small(self, version: ModelVersion) -> bool:
-        return bool(version.settings.get("size") == "small")
+        return version.name == "joint" and version.settings.get("size") == "small"
 
 
 class LearningSerializer(SteeringSerializer, LayersSerializer):

@@ -71,7 +71,7 @@ def test_a_doccano_project_comes_in_as_drafts_with_its_triggers_named(page, api,
     expect(dialog).to_contain_text("all.jsonl, line 2: this is not JSON")
     expect(dialog.get_by_role("button", name="Import")).to_be_disabled()
     dialog.get_by_label("灾害").select_option("Trigger: Emergency")
-    dialog.get_by_label("伤亡").select_option("New trigger type")
+    dialog.get_by_label("伤亡").select_option("New event type (a trigger)")
     dialog.get_by_label("发生地").select_option("Role: Location")
     dialog.get_by_label("Labels come in as").select_option("Drafts of admin")
     dialog.get_by_label("Skip the records").check()

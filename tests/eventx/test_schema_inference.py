@@ -1,6 +1,6 @@
 from eventx.document import Document
-from eventx.schema import Usage, load_preset
-from eventx.schema_inference import infer_schema
+from eventx.schema import Schema, Usage, load_preset
+from eventx.schema_inference import extend_schema, infer_schema
 from tests.corpora import quake
 
 
@@ -17,3 +17,8 @@ def test_other_labels_allow_what_was_seen_and_nothing_else():
     assert [label.id for label in schema.event_types] == ["质押", "减持"]
     assert schema.allows(Usage("argument", "质押方", "质押", "mention", "公司"))
     assert not schema.allows(Usage("argument", "质押方", "减持", "mention", "公司"))
+
+
+def test_a_relation_named_for_cause_counts_as_causal():
+    schema = extend_schema(Schema(), [Usage("relation", name) for name in ("Causes", "因果", "owns")])
+    assert [own.group for own in schema.relation_types] == ["causal", "causal", None]

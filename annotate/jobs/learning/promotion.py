@@ -70,7 +70,7 @@ def _judge(attempt: Attempt, version: ModelVersion, project: Project) -> tuple[b
         return False, untold + Message("the live one predicts more layers.", "现用模型预测的层更多。")
     if is_fresh_start_due(live.trained_on, version.trained_on) and not live.learned_copies().exists():
         return False, untold + Message("the live one learned from many more documents.", "现用模型学过的文档多得多。")
-    return True, untold + Message("this one is newer.", "此模型更新。")
+    return True, untold + Message("this one is newer.", "此模型较新。")
 
 
 def _edits(attempt: Attempt, version: ModelVersion, dev: Sequence[Document]) -> float:

@@ -40,11 +40,12 @@ export function QuoteLink({
 
 export function quoteOf(characters: string[], start: number, end: number, margin: number) {
   const slice = (from: number, to: number) => characters.slice(Math.max(from, 0), to).join("");
+  const cut = (isCut: boolean) => (isCut && margin > 0 ? "…" : "");
   return {
     start,
     end,
-    before: slice(start - margin, start),
+    before: cut(start > margin) + slice(start - margin, start),
     words: slice(start, end),
-    after: slice(end, end + margin),
+    after: slice(end, end + margin) + cut(end + margin < characters.length),
   };
 }

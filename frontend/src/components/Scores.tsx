@@ -3,6 +3,10 @@ import { t } from "../i18n";
 
 export const measureName = (measure: string) => t.models.measures[measure] ?? measure;
 
+/** A layer that the evaluation set has no gold for has no score. */
+export const f1Of = ({ scores }: Version, measure: string) =>
+  scores[measure]?.gold ? scores[measure].f1.toFixed(1) : "–";
+
 /** A model's F1 for each layer, and how far to trust it. */
 export function Scores({ version }: { version: Version }) {
   return (
@@ -12,7 +16,7 @@ export function Scores({ version }: { version: Version }) {
           {version.headline.map((measure) => (
             <div key={measure}>
               <dt>{measureName(measure)}</dt>
-              <dd>{version.scores[measure]?.f1.toFixed(1)}</dd>
+              <dd>{f1Of(version, measure)}</dd>
             </div>
           ))}
         </dl>

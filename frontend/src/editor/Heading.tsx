@@ -17,6 +17,9 @@ export function Heading({ project, document }: { project: Project; document: Ope
       {banner && (
         <p className="banner">
           {banner} {document.has_other_own_work && <Link href="?own">{t.editor.showOwn}</Link>}
+          {banner === t.editor.noSchema && project.role === "manager" && (
+            <Link href={`/projects/${project.id}/schema`}>{t.editor.openSchema}</Link>
+          )}
         </p>
       )}
       <Feedback project={project} document={document} />

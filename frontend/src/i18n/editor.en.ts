@@ -78,6 +78,7 @@ export const editor = {
     claimed: (name: string) =>
       `${name} is working on this document. If you both finish it and disagree, it goes to review.`,
     outdone: "Someone else finished this document first. This is your own work on it, which is not the gold.",
+    openSchema: "Open the schema",
     noSchema: "This project has no labels yet. A manager can add some under Schema, or import a labelled file.",
     status: { saved: "Saved", saving: "Saving…", failing: "Not saved. Kept in this browser until it can be sent." },
   },

@@ -73,6 +73,7 @@ export const editor: typeof english = {
     showThem: "显示建议",
     claimed: (name) => `${name} 正在标注这篇文档。如果你们都完成且有分歧，文档将进入审核。`,
     outdone: "这篇文档已由他人先完成。这里是你自己的标注，不是金标。",
+    openSchema: "打开标注体系",
     noSchema: "本项目还没有标签。项目管理员可在“标注体系”中添加，或导入带标注的文件。",
     status: { saved: "已保存", saving: "保存中…", failing: "未保存。修改已留在本浏览器中，稍后会再发送。" },
   },

@@ -55,6 +55,7 @@ export const en = {
   project: {
     annotate: "Annotate",
     queueEmpty: "No document is waiting for you.",
+    goldHint: "Documents that people have finished. Models learn from them, and exports hold them.",
     counts: { documents: "Documents", gold: "Gold", unfinished: "To annotate", suggested: "Pre-annotated" },
   },
   documents: {
@@ -110,7 +111,8 @@ export const en = {
   model: {
     title: "Model",
     none: "No model yet. One is trained as soon as the first document is finished, and learns from each one after it.",
-    noneWithGold: "No model yet. Train one from the gold under Models, or import texts to annotate and one trains by itself.",
+    noneWithGold:
+      "No model yet. Train one from the gold under Models, or import texts to annotate and one trains by itself.",
     live: (number: number, name: string, n: number) => `Model ${number} (${name}), trained on ${count(n, "document")}.`,
     scoredOn: (n: number) => `F1 on the ${count(n, "document")} of the evaluation set.`,
     tooFew: "That is too few to rely on.",
@@ -120,9 +122,9 @@ export const en = {
     title: "Members",
     role: "Role",
     roles: { annotator: "Annotator", reviewer: "Reviewer", manager: "Manager" },
-    tests: "Tests to come",
+    tests: "Test documents to come",
     testsHint: "Gold documents to slip into their queue, one in three, to score them",
-    password: "Password, for a new account",
+    password: "Password, if new",
     add: "Add",
     remove: (name: string) => `Remove ${name}`,
   },

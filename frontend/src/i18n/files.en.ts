@@ -51,7 +51,7 @@ export const files = {
     labelsHint: "Make a span's label a trigger, and its links to other spans become arguments.",
     add: {
       mention: "New mention type",
-      event: "New trigger type",
+      event: "New event type (a trigger)",
       argument: "New role",
       relation: "New relation type",
     },

@@ -26,7 +26,12 @@ export const files: typeof en = {
     noneForEvaluation: "评测集的文档不带建议。",
     draftOf: (name) => `${name} 的草稿`,
     split: "用途",
-    splits: { "": "用于训练，各留一成用于调参和评测", train: "仅用于训练", dev: "仅用于调参（开发集）", evaluation: "评测集" },
+    splits: {
+      "": "用于训练，各留一成用于调参和评测",
+      train: "仅用于训练",
+      dev: "仅用于调参（开发集）",
+      evaluation: "评测集",
+    },
     labels: "文件中的标签",
     labelsHint: "把片段的标签设为触发词后，它与其他片段的连线就成为论元。",
     add: { mention: "新增要素类型", event: "新增触发词类型", argument: "新增角色", relation: "新增关系类型" },

@@ -46,6 +46,7 @@ export const schema = {
   values: "Values, one on each line",
   onLabels: "Labels that take it",
   group: "Counts as",
+  groupHint: "CEN-t, the causal models and the causal and temporal scores go by this.",
   groups: { "": "Neither causal nor temporal", causal: "Causal", temporal: "Temporal" },
   directed: "It has a direction",
   sources: "Runs from (none ticked: any event)",

@@ -42,6 +42,7 @@ export const schema: typeof en = {
   values: "取值（每行一个）",
   onLabels: "适用的标签",
   group: "归类",
+  groupHint: "CEN-t、因果模型，以及因果与时序的得分都以此为准。",
   groups: { "": "既非因果也非时序", causal: "因果", temporal: "时序" },
   directed: "有方向",
   sources: "起点（不勾选则为任意事件）",

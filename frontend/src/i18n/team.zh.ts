@@ -216,6 +216,7 @@ export const team: typeof english = {
     make: "发布",
     none: "还没有发布版本。",
     splits: { train: "训练集", dev: "开发集", evaluation: "测试集" },
+    hasEmptySplit: "没有金标的数据集不会写入文件；金标增多后即会有。",
     card: "数据卡",
     train: "训练数据",
     today: "当前金标",

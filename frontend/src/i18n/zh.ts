@@ -56,6 +56,7 @@ export const zh: typeof en = {
   project: {
     annotate: "开始标注",
     queueEmpty: "目前没有可分配给你的文档。",
+    goldHint: "人工标注完成的文档，用于训练模型和导出。",
     counts: { documents: "文档", gold: "金标", unfinished: "待标注", suggested: "已预标注" },
   },
   documents: {
@@ -117,7 +118,7 @@ export const zh: typeof en = {
     roles: { annotator: "标注员", reviewer: "审核员", manager: "项目管理员" },
     tests: "待测篇数",
     testsHint: "混入其队列（每三篇一篇）用于评分的金标文档数",
-    password: "密码（新账号才需填写）",
+    password: "密码（仅新账号）",
     add: "添加",
     remove: (name) => `移除 ${name}`,
   },

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 
 import cec from "../../../../eventx/presets/cec.json";
 import type { Item, Schema } from "../../api/types";
+import { decide } from "../review/adjudication";
 import { annotationOf, applyChange, difference, isLink, isSpan, type Annotation } from "./annotation";
 import { cutBlocks } from "./blocks";
 import { connect } from "./connections";
@@ -156,4 +157,28 @@ test("filling a record's cell replaces the suggested value and its mention", () 
   const edit = role && drawArgument(makeSheet(own, annotationOf()), record, role, { start: 6, end: 8 });
   const after = makeSheet(own, applyChange(annotationOf(), edit?.change ?? {}));
   expect([...after.items.keys()].sort()).toEqual(["m6-8", "r", "r>m6-8:location"]);
+});
+
+test("a role that takes any mention is not guessed", () => {
+  const drawn = annotationOf([place, quake].map((own) => ({ ...own, origin: "drawn" })));
+  const guessed = (roles: Schema["roles"]) =>
+    [...makeSheet({ ...setting, suggestions: [], schema: { ...schema, roles } }, drawn).items.values()].filter(isLink);
+  const mention_types = schema.mention_types.map(({ id }) => id);
+  expect(guessed(schema.roles)).toMatchObject([{ type: "location" }]);
+  expect(guessed(schema.roles.map((role) => ({ ...role, mention_types })))).toEqual([]);
+});
+
+test("a reviewer is not asked about a link that the chosen type rules out", () => {
+  const disputed = (...items: Item[]) => ({
+    key: `settled:${items[0]?.id}`,
+    options: items.map((item) => ({ item, people: ["ann"] })),
+    without: [],
+  });
+  const person = { ...place, type: "Participant" };
+  const [span, link] = [disputed(place, person), disputed(where)];
+  const review = { people: [], carried: [], disagreements: [span, link] };
+  const roles = schema.roles.filter(({ id }) => id === "location");
+  const settled = (chosen: Item) => decide({ ...schema, roles }, review, annotationOf([quake]), span, chosen).reject;
+  expect(settled(place)).toEqual([span.key]);
+  expect(settled(person)).toEqual([span.key, link.key]);
 });

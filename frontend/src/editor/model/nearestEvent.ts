@@ -1,5 +1,5 @@
 /** Links for what no model foresaw: a mention with no event is offered to the nearest one in its sentence. */
-import type { Item } from "../../api/types";
+import type { Item, Schema } from "../../api/types";
 import { isLink, isSpan, linkId, type Span } from "./annotation";
 import { best } from "./ranges";
 import { roleChoices } from "./rules";
@@ -23,13 +23,21 @@ export function linksToNearestEvents(sheet: Sheet): Item[] {
     if (mention.kind !== "mention" || settled.has(mention.id)) return [];
     const isNear = ({ start }: Span) => Math.abs(start - mention.start) < REACH;
     if (!isPersons(mention) && !drawnEvents.some(isNear)) return [];
-    const able = events.filter((event) => isNear(event) && roleChoices(sheet.schema, event, mention).length > 0);
+    const able = events.filter((event) => isNear(event) && tellingRole(sheet.schema, event, mention));
     const event = best(able, (candidate) => -distance(sheet.characters, mention, candidate));
-    const role = event && roleChoices(sheet.schema, event, mention)[0];
+    const role = event && tellingRole(sheet.schema, event, mention);
     if (!event || !role || !(isPersons(mention) || event.origin === "drawn")) return [];
     const ends = { source: event.id, target: mention.id };
     return { id: linkId(event, mention, role), kind: "argument", type: role.id, ...ends };
   });
+}
+
+/** A role that takes every type of mention, as a new one does, says nothing of what belongs in it. */
+function tellingRole(schema: Schema, event: Item, mention: Item) {
+  const types = schema.mention_types.length;
+  const takesAny = (id: string) =>
+    types > 1 && schema.roles.find((own) => own.id === id)?.mention_types.length === types;
+  return roleChoices(schema, event, mention).find(({ id }) => !takesAny(id));
 }
 
 /** An argument mostly comes before its trigger, so a clause's end counts double behind it. */

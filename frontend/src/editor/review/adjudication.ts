@@ -12,8 +12,8 @@ function unsettled(review: Review | null, { items, rejected }: Annotation): Disa
   return review?.disagreements.filter(({ key, options }) => !rejected.has(key) && hasEnds(options[0]?.item)) ?? [];
 }
 
-/** A span brings its undisputed links with it. No `chosen` leaves the item out. */
-function decide(
+/** A span brings its undisputed links, and settles those that its type rules out. No `chosen` leaves the item out. */
+export function decide(
   schema: Schema,
   review: Review,
   annotation: Annotation,
@@ -28,8 +28,12 @@ function decide(
     const fit = source && (target || !link.target) && fitLink(schema, link, source, target);
     return fit ? [fit] : [];
   }
+  if (isLink(chosen)) return { put: fitted(chosen), reject: [key] };
   const carried = review.carried.filter((link) => touches(link, chosen.id));
-  return { put: isLink(chosen) ? fitted(chosen) : [chosen, ...carried.flatMap(fitted)], reject: [key] };
+  const isRuledOut = ({ item }: Disagreement["options"][number]) =>
+    touches(item, chosen.id) && [item.source, item.target].every((end) => !end || find(end)) && !fitted(item).length;
+  const ruledOut = review.disagreements.filter((own) => own.options.every(isRuledOut));
+  return { put: [chosen, ...carried.flatMap(fitted)], reject: [key, ...ruledOut.map((own) => own.key)] };
 }
 
 /** The disagreement that is next, if any. Its first version stands on the sheet as a suggestion. */

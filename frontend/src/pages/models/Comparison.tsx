@@ -67,7 +67,6 @@ export function Comparison({ numbers, project, jobs }: ModelsProps & { numbers: 
         <tbody>
           {plainRow(t.models.versions.learnedFrom, (own) => own.trained_on)}
           {plainRow(t.models.versions.scoredOn, (own) => own.evaluated_on)}
-          {settings.map((name) => plainRow(name, (own) => own.settings[name]))}
           {[...new Set(pair.flatMap(({ headline }) => headline))].map((measure) => (
             <Fragment key={measure}>
               <Row
@@ -90,6 +89,7 @@ export function Comparison({ numbers, project, jobs }: ModelsProps & { numbers: 
               ))}
             </Fragment>
           ))}
+          {settings.map((name) => plainRow(name, (own) => own.settings[name]))}
         </tbody>
       </table>
     </Card>

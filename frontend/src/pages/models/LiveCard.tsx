@@ -23,7 +23,9 @@ export function LiveCard({ project, learning }: ModelsProps) {
   if (!live)
     return (
       <Card title={words.title}>
-        <p className="muted">{project.counts.gold && !project.counts.unfinished ? t.model.noneWithGold : t.model.none}</p>
+        <p className="muted">
+          {project.counts.gold && !project.counts.unfinished ? t.model.noneWithGold : t.model.none}
+        </p>
       </Card>
     );
   return (

@@ -4,7 +4,7 @@ import { Link, useLocation } from "wouter";
 import { useVersions } from "../../api/models";
 import { Card } from "../../components/Card";
 import { Pager } from "../../components/Pager";
-import { measureName } from "../../components/Scores";
+import { f1Of, measureName } from "../../components/Scores";
 import { Unready } from "../../components/Unready";
 import { formatTime, t } from "../../i18n";
 import type { ModelsProps } from "./ModelsPage";
@@ -70,7 +70,7 @@ export function VersionList({ project, learning }: ModelsProps) {
                 <td>{version.trained_on}</td>
                 {measures.map((measure) => (
                   <td key={measure} className="score">
-                    {version.scores[measure]?.f1.toFixed(1) ?? "–"}
+                    {f1Of(version, measure)}
                   </td>
                 ))}
                 <td>

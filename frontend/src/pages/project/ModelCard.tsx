@@ -15,7 +15,13 @@ export function ModelCard({ project, jobs }: { project: Project; jobs: Job[] }) 
   );
   return (
     <Card title={t.model.title} action={link}>
-      {live ? <p>{t.model.live(live.number, live.name, live.trained_on)}</p> : <p className="muted">{project.counts.gold && !project.counts.unfinished ? t.model.noneWithGold : t.model.none}</p>}
+      {live ? (
+        <p>{t.model.live(live.number, live.name, live.trained_on)}</p>
+      ) : (
+        <p className="muted">
+          {project.counts.gold && !project.counts.unfinished ? t.model.noneWithGold : t.model.none}
+        </p>
+      )}
       {live && <Scores version={live} />}
       <JobRows project={project.id} jobs={jobs} kinds={["train", "retrain"]} />
       <JobRows project={project.id} jobs={jobs} kinds={["suggest", "preannotate"]} newest={0} />

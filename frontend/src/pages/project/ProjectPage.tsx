@@ -35,7 +35,7 @@ function Overview({ project }: { project: Project }) {
         <h1>{project.name}</h1>
         <dl className="figures">
           {(["documents", "gold", "unfinished", "suggested"] as const).map((name) => (
-            <div key={name} data-count={name}>
+            <div key={name} data-count={name} title={name === "gold" ? t.project.goldHint : undefined}>
               <dt>{t.project.counts[name]}</dt>
               <dd>{counts[name].toLocaleString(language)}</dd>
             </div>

@@ -75,6 +75,9 @@ function ReleaseCard({ project, release, jobs }: { project: number; release: Sch
   return (
     <Card title={release.name} action={<small>{`${release.created_by} · ${formatTime(release.created_at)}`}</small>}>
       <p>{sizes.join(" · ")}</p>
+      {Object.keys(words.splits).some((split) => !release.sizes[split]) && (
+        <p className="caution">{words.hasEmptySplit}</p>
+      )}
       <Form className="form-row" onSubmit={(fields: Schemas["PackingRequest"]) => pack.mutate(fields)}>
         <select name="format" aria-label={t.export.format}>
           <Options names={t.export.formats} />

@@ -63,6 +63,7 @@ export function Allowances({ draft, section, entry, edit }: EntryProps) {
           >
             <Options names={words.groups} />
           </select>
+          <small>{words.groupHint}</small>
         </label>
         <label className="tick">
           <input
