@@ -16,9 +16,9 @@ from benchmarks.server.caller import Caller
 from eventx.formats import read_documents
 from eventx.items import as_fields, flatten
 
-TEAM, LARGER_TEAMS = 50, range(75, 401, 25)
+TEAM, LARGER_TEAMS, SMALLER_TEAMS = 50, range(75, 401, 25), range(40, 0, -10)
 GOLD_EVERY = 10
-SECONDS, SECONDS_FOR_LARGER = 60, 12
+SECONDS, SECONDS_FOR_OTHERS = 60, 12
 HOLDS_WITHIN_MS = 200
 
 
@@ -38,12 +38,15 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             people: list[Annotator] = []
 
             def team_of(size: int, seconds: float) -> Shift:
-                for own in site.add_annotators(large, size - len(people)):
+                for own in site.add_annotators(large, max(0, size - len(people))):
                     people.append(Annotator(Caller(address, own, large), labels, len(people)))
-                return work_together(people, seconds)
+                return work_together(people[:size], seconds)
 
             def lost(shift: Shift) -> int:
                 return len(shift.acknowledged.difference(Revision.objects.values_list("request_id", flat=True)))
+
+            def holds(shift: Shift) -> bool:
+                return not shift.errors and not lost(shift) and shift.p95_ms <= HOLDS_WITHIN_MS
 
             time.sleep(15)  # until the workers have started
             alone = team_of(1, SECONDS)
@@ -58,13 +61,13 @@ def measure(options: argparse.Namespace) -> Iterator[Figure]:
             yield Figure(f"{TEAM} annotators: saves lost", lost(team), at_most=0)
             yield Figure(f"{TEAM} annotators: p95 of a save, ms", team.p95_ms)
             yield Figure(f"{TEAM} annotators: p95 / that of one alone", team.p95_ms / alone.p95_ms, at_most=3)
-            held = TEAM if team.p95_ms <= HOLDS_WITHIN_MS else 0
-            for size in LARGER_TEAMS:
-                shift = team_of(size, SECONDS_FOR_LARGER)
+            held = TEAM if holds(team) else 0
+            for size in LARGER_TEAMS if held else SMALLER_TEAMS:
+                shift = team_of(size, SECONDS_FOR_OTHERS)
                 yield Figure(f"{size} annotators: p95 of a save, ms", shift.p95_ms)
-                if shift.errors or lost(shift) or shift.p95_ms > HOLDS_WITHIN_MS:
+                held = size if holds(shift) else held
+                if holds(shift) == (size < TEAM):
                     break
-                held = size
             yield Figure(f"annotators held, with no error and a p95 within {HOLDS_WITHIN_MS} ms", held)
             yield Figure("steps that the model trained meanwhile", training.get().done, at_least=1)
 
