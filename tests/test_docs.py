@@ -60,6 +60,7 @@ def files(tmp_path, monkeypatch, tiny_encoder):
     sheet.save("news.xlsx")
 
 
+@pytest.mark.slow
 def test_the_commands_that_need_no_site_and_the_python_examples_run(files, capsys):
     for command in (own for own in commands() if own.startswith(NEED_NO_SITE)):
         briefly = " --set epochs=1 --set min_steps=2" if command.startswith("eventx train") else ""

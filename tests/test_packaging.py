@@ -4,10 +4,13 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.corpora import ROOT
 from tests.real_site import Api, Site, site_environment
 
 
+@pytest.mark.slow
 def test_an_install_from_git_serves_outside_the_checkout(tmp_path, playwright):
     """pip builds the wheel on the way, so this tries both."""
     listed = subprocess.run(

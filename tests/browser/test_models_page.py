@@ -4,6 +4,7 @@ import json
 import re
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.editor_page import EditorPage
@@ -96,6 +97,7 @@ def test_a_manager_trains_inspects_compares_and_rolls_back(page, api, site, scre
     assert api.post(f"projects/{project}/predictions", {"text": REPORTS[0]["text"]})["events"]
 
 
+@pytest.mark.slow
 def test_published_models_train_on_the_page_and_share_the_layers_in_the_editor(page, api, site, screenshot):
     project = api.new_project(as_jsonl(QUAKE, {"id": "next", "text": QUAKE["text"] + "。"}))
     api.wait_for_job(project, "import")

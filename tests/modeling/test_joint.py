@@ -119,6 +119,7 @@ def test_running_out_of_memory_shrinks_the_batch(train, monkeypatch, tokens, fit
             train()
 
 
+@pytest.mark.slow
 def test_the_small_size_learns_what_its_teacher_makes_of_unlabelled_text(train, tmp_path):
     thorough = {"min_steps": 120, "learning_rate": 4e-3, "input_dropout": 0.1}
     teacher, pool = train(GOLD[:2], **thorough), [report.unlabelled() for report in REPORTS[3:6]]

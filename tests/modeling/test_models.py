@@ -20,7 +20,7 @@ GOLD = REPORTS[:3]
 THOROUGH = {"min_steps": 250, "learning_rate": 4e-3, "link_learning_rate": 4e-3, "input_dropout": 0.1}
 
 
-@pytest.fixture(scope="module", params=["quick", "joint"])
+@pytest.fixture(scope="module", params=["quick", pytest.param("joint", marks=pytest.mark.slow)])
 def train(tiny_encoder, request):
     return lambda documents, dev=(), **settings: train_model(
         request.param, documents, dev, settings={"encoder": tiny_encoder, "hidden_width": 96} | settings

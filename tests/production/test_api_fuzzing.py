@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.production.people import REPORTS, Manager
 from tests.real_site import Site, site_environment
 
@@ -23,6 +25,7 @@ headers = {{ Cookie = "eventx_csrf={csrf}", X-CSRFToken = "{csrf}" }}
 """
 
 
+@pytest.mark.slow
 def test_no_request_makes_the_server_fail(tmp_path):
     with site_environment(tmp_path / "home") as environment, Site(environment) as site:
         manager = Manager(site.url, site.secret)

@@ -35,7 +35,7 @@ def small_disk():
         shutil.rmtree(folder)
 
 
-@pytest.fixture(scope="module", params=[Embedded, Production])
+@pytest.fixture(scope="module", params=[pytest.param(Embedded, marks=pytest.mark.slow), Production])
 def lab(request, tiny_encoder, tmp_path_factory):
     logs = tmp_path_factory.mktemp("logs")
     with small_disk() as disk, request.param(disk, logs, EVENTX_ENCODER=tiny_encoder) as lab:
