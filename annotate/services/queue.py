@@ -36,7 +36,9 @@ REASONS: dict[Source, Message] = {"shared": SHARED, "random share": RANDOM_SHARE
 @transaction.atomic
 def claim_next(*, project: Project, user: User) -> Document | None:
     """What the person holds; else the head of the queue, and each tenth time an evaluation document."""
-    if document := _next(project, user):
+    if not (document := _next(project, user)) and _wait_for_one(project, user, Stage.UNFINISHED):
+        document = _next(project, user)
+    if document:
         hold(document, user, Hold.WORKING, touched_at=timezone.now(), is_test=document.stage == Stage.GOLD)
     return document
 
@@ -71,6 +73,8 @@ def claim_review(*, project: Project, user: User) -> Document | None:
     held = project.claims.filter(is_live(), user=user, hold=Hold.REVIEWING).values("document")
     free = waiting.exclude(selectors.is_claimed())
     document = waiting.filter(id__in=held).first() or free.exclude(_has_work(user)).first() or free.first()
+    if not document and _wait_for_one(project, user, Stage.REVIEW):
+        document = waiting.filter(id__in=held).first() or free.first()
     if document:
         hold(document, user, Hold.REVIEWING, touched_at=timezone.now())
     return document
@@ -85,6 +89,15 @@ def reason_for(project: Project, document: Document) -> Message:
         share = f"{document.uncertainty:.0%}"
         return Message(f"The model expects {share} of its suggestions to be wrong.", f"模型预计其建议有 {share} 出错。")
     return Message(**document.reason) if strategy.is_ranked and document.priority and document.reason else UNREAD
+
+
+def _wait_for_one(project: Project, user: User, stage: Stage) -> bool:
+    """The queue passes over rows that a job has locked, which must not make it look empty."""
+    is_review = stage == Stage.REVIEW
+    left = _not_skipped(selectors.published(project).filter(stage=stage), user, in_review=is_review)
+    left = left.filter(~selectors.is_claimed() | Q(id__in=project.claims.filter(user=user).values("document")))
+    left = left if is_review else left.exclude(_has_work(user, is_handed_in=True))
+    return bool(_locking(left, skip_locked=False).order_by("id").values_list("id")[:1])
 
 
 def _next(project: Project, user: User, after: Document | None = None) -> Document | None:

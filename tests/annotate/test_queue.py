@@ -1,8 +1,9 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F
 
 from annotate.errors import ForbiddenError
@@ -49,6 +50,21 @@ def test_people_who_ask_at_once_get_different_documents(pool, project, new_annot
     with ThreadPoolExecutor(4) as threads:
         names = threads.map(claim, [new_annotator(name) for name in "abcd"])
     assert sorted(names) == ["middling", "none", "sure", "unsure"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_queue_does_not_look_empty_while_a_job_has_its_rows_locked(pool, project, annotator):
+    def claim():
+        try:
+            return claim_next(project=project, user=annotator)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as threads, transaction.atomic():
+        list(project.documents.select_for_update(no_key=True))
+        asked = threads.submit(claim)
+        time.sleep(0.5)
+    assert asked.result().name == "unsure"
 
 
 def test_every_tenth_document_is_of_the_evaluation_set(project, annotator, import_documents):
