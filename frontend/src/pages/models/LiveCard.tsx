@@ -4,6 +4,7 @@ import { api, inProject } from "../../api/client";
 import { useProjectAction } from "../../api/models";
 import type { Layer } from "../../api/types";
 import { Card } from "../../components/Card";
+import { NoModel } from "../../components/NoModel";
 import { Problem } from "../../components/Problem";
 import { Scores } from "../../components/Scores";
 import { t } from "../../i18n";
@@ -23,9 +24,7 @@ export function LiveCard({ project, learning }: ModelsProps) {
   if (!live)
     return (
       <Card title={words.title}>
-        <p className="muted">
-          {project.counts.gold && !project.counts.unfinished ? t.model.noneWithGold : t.model.none}
-        </p>
+        <NoModel project={project} />
       </Card>
     );
   return (
