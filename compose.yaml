@@ -29,6 +29,7 @@ services:
   worker:
     <<: *eventx
     command: eventx worker
+    cpu_shares: 128 # of the usual 1024, so that requests come first
     volumes: [worker:/data, files:/files]
 
   gpu-worker:

@@ -23,17 +23,15 @@ from annotate.outages import DATABASE_ERRORS
 from annotate.services.gold import settle_lapsed
 from eventx_site.celery import app, discard_delivered_messages
 from eventx_site.workers.presence import report_alive, report_gone
+from eventx_site.workers.priority import lower_priority
 
 logger = logging.getLogger(__name__)
 
 TIDY_SECONDS = 120
-# On a busy machine, annotators' requests come first, and then the retraining that they wait for.
-NICENESS: dict[str, int] = {Job.Queue.FILES: 0, Job.Queue.QUICK: 5, Job.Queue.TRAINING: 15}
 
 
 def run_worker(queue: str) -> None:
-    if hasattr(os, "nice"):
-        os.nice(NICENESS[queue])
+    lower_priority(queue)
     _in_a_thread(_stop_when_input_closes)
     # Idle torch threads spin by default, which takes the cores from the site and from each other.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")

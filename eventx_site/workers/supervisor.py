@@ -86,4 +86,4 @@ class _Supervisor:
 def _spawn(queue: str) -> "subprocess.Popen[bytes]":
     # -P: a folder called `eventx` or `modeling` where the user stands must not be taken for ours.
     command = [sys.executable, "-P", "-m", "eventx_site", "worker", "--queue", queue, "--supervised"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)

@@ -61,3 +61,13 @@ def test_a_port_in_use_is_named_and_workers_do_not_outlive_a_killed_site(site):
     workers = workers_of(site).values()
     site.process.kill()
     assert eventually(lambda: all(map(is_gone, workers)))
+
+
+@pytest.mark.skipif(not Path("/proc/self/autogroup").exists(), reason="This kernel does not share cores by session.")
+def test_retraining_yields_the_cores_to_other_sessions_too(site, api):
+    start_training(api)
+    of_worker, of_site = (
+        Path(f"/proc/{own.pid}/autogroup").read_text() for own in (workers_of(site)["quick"], site.process)
+    )
+    assert of_worker.split()[1:] == ["nice", "5"]
+    assert of_site == Path("/proc/self/autogroup").read_text() != of_worker
