@@ -10,8 +10,7 @@ from django.db.models import Q, QuerySet
 from annotate import selectors
 from annotate.bulk_actions import STAGES_FOR, Action, BulkAction
 from annotate.jobs.attempt import Attempt
-from annotate.models import Document, Hold, Job, Stage, User
-from annotate.models.documents import is_live
+from annotate.models import Claim, Document, Hold, Job, Stage, User
 from annotate.services import audit, claims, gold
 from annotate.services.bulk import members
 from annotate.services.indexing import start_indexing
@@ -98,8 +97,8 @@ def _wanted(job: Job) -> Plan:
 def _assign(document: Document, in_turn: list[User], wanted: BulkAction) -> bool:
     """Shared out, it goes to as many as it still needs."""
     placed = {work.annotator_id for work in claims.handed_in(document)}
-    live = document.claims.filter(is_live())
-    placed.update((live.filter(hold=Hold.ASSIGNED) if wanted.to_each else live).values_list("user", flat=True))
+    holding = (own for own in document.all_claims() if (claims.is_assignment(own) if wanted.to_each else own.is_live))
+    placed.update(claim.user_id for claim in holding)
     able = [user for user in in_turn if user.id not in placed]
     chosen = able if wanted.to_each else able[: max(claims.people_wanted(document) - len(placed), 1)]
     for user in chosen:
@@ -108,9 +107,11 @@ def _assign(document: Document, in_turn: list[User], wanted: BulkAction) -> bool
 
 
 def _unassign(document: Document, people: list[User]) -> bool:
-    live = document.claims.filter(is_live())
-    freed = claims.lapse(live.filter(user__in=people) if people else live)
-    gold.settle(document)
+    ids = {user.id for user in people}
+    freed = [own.id for own in document.all_claims() if own.is_live and (not ids or own.user_id in ids)]
+    if freed:
+        claims.lapse(Claim.objects.filter(id__in=freed))
+        gold.settle(document)
     return bool(freed)
 
 

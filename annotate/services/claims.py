@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, User, Work
+from annotate.models.comments import comments_on
+from annotate.models.work import work_of
 from annotate.prepared import Prepared, Slot
 
 UNTIL_DONE = timedelta(days=3650)
@@ -16,7 +18,7 @@ WORTH_RENEWING = timedelta(minutes=1)
 def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None = None, **fields: object) -> None:
     """An assignment outlasts any other claim of the same person."""
     claim = document.claim_of(user)
-    if is_replaced := how == Hold.ASSIGNED or not (claim and _is_assignment(claim)):
+    if is_replaced := how == Hold.ASSIGNED or not (claim and is_assignment(claim)):
         fields |= {"hold": how, "ends_at": timezone.now() + (lasts or _usual_length(document, how))}
     if claim:
         Claim.objects.filter(id=claim.id).update(**fields)
@@ -29,10 +31,10 @@ def hold(document: Document, user: User, how: Hold, *, lasts: timedelta | None =
 def is_fresh(claim: Claim, document: Document, how: Hold) -> bool:
     """Whether holding it anew would change next to nothing."""
     gain = timezone.now() + _usual_length(document, how) - claim.ends_at
-    return _is_assignment(claim) or (claim.hold == how and abs(gain) < WORTH_RENEWING)
+    return is_assignment(claim) or (claim.hold == how and abs(gain) < WORTH_RENEWING)
 
 
-def _is_assignment(claim: Claim) -> bool:
+def is_assignment(claim: Claim) -> bool:
     return claim.hold == Hold.ASSIGNED and claim.is_live
 
 
@@ -42,9 +44,12 @@ def _usual_length(document: Document, how: Hold) -> timedelta:
 
 def assign(document: Document, user: User, lasts: timedelta | None = None, **fields: object) -> None:
     """It overrides a skip, and gives back work of theirs that had stopped counting."""
-    document.comments.filter(author=user, is_skip=True).update(is_skip=False)
-    stopped = document.works.filter(Q(is_set_aside=True) | Q(kind=Work.Kind.TEST), annotator=user)
-    stopped.update(kind=Work.Kind.OWN, is_set_aside=False, finished_at=None, reviewer=None)
+    if skips := [own.id for own in comments_on(document) if own.is_skip and own.author_id == user.id]:
+        document.comments.filter(id__in=skips).update(is_skip=False)
+    if (work := work_of.first(document, user)) and (work.is_set_aside or work.kind == Work.Kind.TEST):
+        document.works.filter(id=work.id).update(
+            kind=Work.Kind.OWN, is_set_aside=False, finished_at=None, reviewer=None
+        )
     hold(document, user, Hold.ASSIGNED, lasts=lasts, is_test=False, **fields)
 
 
@@ -62,8 +67,9 @@ def count_places(document: Document) -> None:
         ends = [end for end, _ in claims] if document.stage == Stage.UNFINISHED else []
         done = len(handed_in(document)) if document.is_part_done else 0
         places = max(people_wanted(document) - done, 1)
-    document.free_at = ends[places - 1] if len(ends) >= places else None
-    Document.objects.filter(id=document.id).update(free_at=document.free_at)
+    if (free_at := ends[places - 1] if len(ends) >= places else None) != document.free_at:
+        document.free_at = free_at
+        Document.objects.filter(id=document.id).update(free_at=free_at)
 
 
 def people_wanted(document: Document) -> int:

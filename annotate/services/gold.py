@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, Work
-from annotate.models.documents import is_live
+from annotate.prepared import Prepared, Slot
 from annotate.services import claims, revisions
 from annotate.services.indexing import start_indexing
 from eventx.adjudication import Merge, merge
@@ -24,10 +24,11 @@ def settle(document: Document) -> None:
     if document.stage == Stage.ARCHIVED:
         return
     works, before = claims.handed_in(document), document.stage
-    is_awaited = document.claims.filter(is_live(), hold=Hold.ASSIGNED).exists()
-    is_final = Q(kind=Work.Kind.VERDICT) | Q(batch__is_published=True, annotator=None)
-    final = document.works.filter(is_final, is_set_aside=False, finished_at__isnull=False).order_by("id").last()
-    document.gold = final or (works[0] if [work.id for work in works] == [document.gold_id] else None)
+    held = document.all_claims()
+    is_awaited = any(map(claims.is_assignment, held))
+    document.gold = _final_work.first(document) or (
+        works[0] if [work.id for work in works] == [document.gold_id] else None
+    )
     document.is_disputed = False
     if works:
         document.wanted = max(claims.people_wanted(document), len(works))
@@ -47,7 +48,7 @@ def settle(document: Document) -> None:
     document.was_gold, document.is_indexed = document.was_gold or bool(document.gold), False
     document.save(update_fields=["gold", "stage", "wanted", "is_disputed", "is_part_done", "was_gold", "is_indexed"])
     if document.stage != before:
-        _end_claims(document)
+        _end_claims(document, held)
     claims.count_places(document)
 
 
@@ -76,6 +77,13 @@ def basis_of(works: Sequence[Work], merged: Merge) -> str:
     return " ".join(work.key for work in works) + f" {len(merged.disagreements)}"
 
 
+@Prepared
+def _final_work(document: Slot) -> QuerySet[Work]:
+    is_final = Q(kind=Work.Kind.VERDICT) | Q(batch__is_published=True, annotator=None)
+    works = Work.objects.filter(is_final, document=document, is_set_aside=False, finished_at__isnull=False)
+    return works.order_by("-id")[:1]
+
+
 def _is_taken_up(document: Document) -> bool:
     return document.works.filter(kind=Work.Kind.VERDICT, is_set_aside=False, reviewer__isnull=False).exists()
 
@@ -91,7 +99,8 @@ def _verdict_on(document: Document, works: Sequence[Work]) -> Work:
     return verdict
 
 
-def _end_claims(document: Document) -> None:
-    document.claims.filter(Q(hold=Hold.REVIEWING) | Q(is_test=True, touched_at=None)).delete()
-    if document.stage != Stage.UNFINISHED:
+def _end_claims(document: Document, held: Sequence[Claim]) -> None:
+    if ended := [own.id for own in held if own.hold == Hold.REVIEWING or (own.is_test and not own.touched_at)]:
+        Claim.objects.filter(id__in=ended).delete()
+    if held and document.stage != Stage.UNFINISHED:
         claims.lapse(document.claims.filter(is_test=False))
