@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 
 from celery import current_app
 from django.core.files.storage import default_storage
@@ -45,7 +44,6 @@ class WorkerState(BaseModel):
     gpu: str = Field(description="Blank if it has none.")
     cores: int
     is_standing_by: bool
-    seen_at: datetime
     job: WorkerJob | None
 
 

@@ -1,7 +1,9 @@
 """Work out a schema from the labels that documents use."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from importlib.resources import files
 from typing import Any
 
 from eventx.document import Document
@@ -20,28 +22,10 @@ from eventx.schema import (
     usages,
 )
 
-COLOURS = (
-    "#dc2626",
-    "#2563eb",
-    "#16a34a",
-    "#d97706",
-    "#9333ea",
-    "#0891b2",
-    "#db2777",
-    "#65a30d",
-    "#64748b",
-    "#7c2d12",
-    "#1e3a8a",
-    "#0f766e",
-    "#854d0e",
-    "#581c87",
-    "#9f1239",
-    "#3f6212",
-)
-KEYS = "123456789qwertyupasdfghjkzxcvbnm"  # none that looks like another
+# The schema page reads it too. No key in it looks like another.
+NEW_LABELS = json.loads(files("eventx").joinpath("new_labels.json").read_bytes())
 SHARE_OF_A_PRESETS = 0.75
 MOST_VALUES_OF_A_CHOICE = 50
-CAUSAL_NAMES = {"causal", "causality", "cause", "causes", "cause-effect", "因果", "因果关系", "导致"}
 FLAG_VALUE = "true"
 
 AttributeUsage = tuple[str, str, str]  # the type of the span, the attribute, and its value
@@ -100,7 +84,7 @@ def add_label(schema: Schema, kind: Kind, id: str) -> LabelType:
     fields: dict[str, Any] = {
         "id": id,
         "name": Message.verbatim(id),
-        "colour": COLOURS[len(peers) % len(COLOURS)],
+        "colour": NEW_LABELS["colours"][len(peers) % len(NEW_LABELS["colours"])],
         "key": free_key(peers),
     }
     match kind:
@@ -112,7 +96,7 @@ def add_label(schema: Schema, kind: Kind, id: str) -> LabelType:
             schema.roles.append(Role(**fields))
         case "relation":
             # CEC's preset knows what a label alone does not tell, such as whether the relation has a direction.
-            plain = RelationType(**fields, group="causal" if id.lower() in CAUSAL_NAMES else None)
+            plain = RelationType(**fields, group="causal" if id.lower() in NEW_LABELS["causal_names"] else None)
             known = next((own for own in load_preset("cec").relation_types if own.id == id), plain)
             schema.relation_types.append(known.model_copy(update={"key": fields["key"]}))
     return schema.labels(kind)[-1]
@@ -124,7 +108,7 @@ def sharing_keys(schema: Schema, kind: Kind) -> Sequence[LabelType]:
 
 def free_key(peers: Iterable[LabelType]) -> str:
     taken = {label.key for label in peers}
-    return next((key for key in KEYS if key not in taken), "")
+    return next((key for key in NEW_LABELS["keys"] if key not in taken), "")
 
 
 def starting_point(schema: Schema, used: Collection[Usage]) -> Schema:

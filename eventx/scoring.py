@@ -72,5 +72,6 @@ def headline_measures(measures: Collection[str]) -> list[str]:
 
 
 def mean_f1(scores: Mapping[str, Score]) -> float:
-    """One figure for a model."""
-    return round(mean([scores[measure].f1 for measure in headline_measures(scores)] or [0]), 2)
+    """One figure for a model. A layer that the gold has nothing in has no score."""
+    with_gold = [measure for measure, own in scores.items() if own.gold]
+    return round(mean([scores[measure].f1 for measure in headline_measures(with_gold)] or [0]), 2)

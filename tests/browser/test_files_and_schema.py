@@ -33,10 +33,11 @@ def test_from_a_gbk_spreadsheet_and_a_new_schema_to_bio(page, api, site, screens
     expect(page.locator("[data-count=unfinished] dd")).to_have_text("1")
 
     page.get_by_role("link", name="Edit…").click()
-    for section, name in (("Event types", "火灾"), ("Mention types", "地点"), ("Roles", "场所")):
+    for section, name in (("Event types", "火灾"), ("Mention types", "地点"), ("Roles", "场所"), ("Relation", "因果")):
         page.get_by_role("button", name=section).click()
         page.get_by_label("Name of a new one").fill(name)
         page.keyboard.press("Enter")
+    expect(page.locator("select:has([value=causal])")).to_have_value("causal")
     page.get_by_role("button", name="Event types").click()
     page.get_by_label("Name", exact=True).fill("Fire")
     page.get_by_label("Key").fill("f")

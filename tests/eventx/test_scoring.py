@@ -7,7 +7,7 @@ from eventx.formats.writing import write_documents
 from eventx.items import assemble, flatten
 from eventx.messages import EventXError
 from eventx.schema import load_preset
-from eventx.scoring import Score, score
+from eventx.scoring import Score, mean_f1, score
 from tests.corpora import CEC, QUAKE, needs_cec, quake, reference_scores
 
 SCHEMA = load_preset("cec")
@@ -30,6 +30,10 @@ def test_direction_counts_only_where_a_relation_has_one(relation, f1):
 
 def test_a_layer_that_gold_does_not_cover_is_not_scored():
     assert "relation" not in score([quake(relations=None)], [quake()], SCHEMA)
+
+
+def test_a_layer_with_no_gold_does_not_lower_the_mean():
+    assert mean_f1(score([quake(relations=[])], [quake()], SCHEMA)) == 100
 
 
 def test_different_texts_are_refused():

@@ -3715,11 +3715,6 @@ export interface components {
             cores: number;
             /** Is Standing By */
             is_standing_by: boolean;
-            /**
-             * Seen At
-             * Format: date-time
-             */
-            seen_at: string;
             job: components["schemas"]["WorkerJob"] | null;
         };
         /** @description A request or a response that is no table's row. */

@@ -101,8 +101,10 @@ interface JobRowsProps {
 
 /** The jobs of these kinds that are still going, and the newest few in any case. */
 export function JobRows({ project, jobs, kinds, newest = 1, children }: JobRowsProps) {
+  const isRetraining = jobs.some(({ kind, state }) => kind === "retrain" && state === "running");
+  const isNextRound = ({ kind, state }: Job) => isRetraining && kind === "retrain" && state === "queued";
   return jobs
-    .filter((job) => kinds.includes(job.kind))
+    .filter((job) => kinds.includes(job.kind) && !isNextRound(job))
     .filter((job, rank) => rank < newest || isActive(job))
     .map((job) => (
       <JobRow key={job.id} project={project} job={job}>

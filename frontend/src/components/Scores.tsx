@@ -3,9 +3,10 @@ import { t } from "../i18n";
 
 export const measureName = (measure: string) => t.models.measures[measure] ?? measure;
 
-/** A layer that the evaluation set has no gold for has no score. */
-export const f1Of = ({ scores }: Version, measure: string) =>
-  scores[measure]?.gold ? scores[measure].f1.toFixed(1) : "–";
+/** A layer or label that the evaluation set has no gold for has no score. */
+export const scoredF1 = (score: Version["scores"][string] | undefined) => (score?.gold ? score.f1 : undefined);
+
+export const f1Of = ({ scores }: Version, measure: string) => scoredF1(scores[measure])?.toFixed(1) ?? "–";
 
 /** A model's F1 for each layer, and how far to trust it. */
 export function Scores({ version }: { version: Version }) {

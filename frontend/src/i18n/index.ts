@@ -9,6 +9,8 @@ const wanted = [localStorage.getItem(CHOICE) ?? "", ...navigator.languages].find
 export const language = wanted?.startsWith("zh") ? "zh-Hans" : "en";
 export const t = language === "en" ? en : zh;
 
+export const translations = [en, zh];
+
 /** For what the server sends in both languages. */
 export const say = (message: Translated): string => (language === "en" ? message.en : message.zh);
 

@@ -9,14 +9,15 @@ import { Form, Options } from "../components/Form";
 import { Header } from "../components/Header";
 import { Problem } from "../components/Problem";
 import { Unready } from "../components/Unready";
-import { formatTime, t } from "../i18n";
+import { formatTime, t, translations } from "../i18n";
 import { Outages } from "./WorkersPage";
 
 type NewProject = components["schemas"]["NewProjectRequest"];
 
 export function ProjectsPage({ user }: { user: User }) {
   const projects = useQuery({ queryKey: ["projects"], queryFn: () => answer(api.GET("/api/projects")) });
-  const hasSample = projects.data?.some(({ name }) => name === t.projects.sampleName) ?? true;
+  const sampleNames = translations.map((own) => own.projects.sampleName);
+  const hasSample = projects.data?.some(({ name }) => sampleNames.includes(name)) ?? true;
   return (
     <>
       <Header

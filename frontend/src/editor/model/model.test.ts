@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 
 import cec from "../../../../eventx/presets/cec.json";
 import type { Item, Schema } from "../../api/types";
-import { decide } from "../review/adjudication";
+import { decide, unsettled } from "../review/adjudication";
 import { annotationOf, applyChange, difference, isLink, isSpan, type Annotation } from "./annotation";
 import { cutBlocks } from "./blocks";
 import { connect } from "./connections";
@@ -168,12 +168,23 @@ test("a role that takes any mention is not guessed", () => {
   expect(guessed(schema.roles.map((role) => ({ ...role, mention_types })))).toEqual([]);
 });
 
+const disputed = (...items: Item[]) => ({
+  key: `settled:${items[0]?.id}`,
+  options: items.map((item) => ({ item, people: ["ann"] })),
+  without: [],
+});
+
+test("a disputed link counts as left to settle until one of its ends is left out", () => {
+  const [span, link] = [disputed(place), disputed(where)];
+  const review = { people: [], carried: [], disagreements: [span, link] };
+  const before = annotationOf([quake]);
+  const after = (chosen?: Item) => applyChange(before, decide(schema, review, before, span, chosen));
+  expect(unsettled(review, before)).toEqual([span, link]);
+  expect(unsettled(review, after(place))).toEqual([link]);
+  expect(unsettled(review, after())).toEqual([]);
+});
+
 test("a reviewer is not asked about a link that the chosen type rules out", () => {
-  const disputed = (...items: Item[]) => ({
-    key: `settled:${items[0]?.id}`,
-    options: items.map((item) => ({ item, people: ["ann"] })),
-    without: [],
-  });
   const person = { ...place, type: "Participant" };
   const [span, link] = [disputed(place, person), disputed(where)];
   const review = { people: [], carried: [], disagreements: [span, link] };

@@ -7,10 +7,14 @@ import type { WorkStore } from "../saving/WorkStore";
 type Review = NonNullable<OpenDocument["review"]>;
 
 /** A link needs no decision once either of its ends is left out. */
-function unsettled(review: Review | null, { items, rejected }: Annotation): Disagreement[] {
-  const hasEnds = (item?: Item) => [item?.source, item?.target].every((end) => !end || items.has(end));
-  return review?.disagreements.filter(({ key, options }) => !rejected.has(key) && hasEnds(options[0]?.item)) ?? [];
+export function unsettled(review: Review | null, { items, rejected }: Annotation): Disagreement[] {
+  const open = review?.disagreements.filter(({ key }) => !rejected.has(key)) ?? [];
+  const undecided = new Set(open.flatMap(({ options }) => options.map(({ item }) => item.id)));
+  return open.filter((own) => endsOf(own).every((end) => items.has(end) || undecided.has(end)));
 }
+
+const endsOf = ({ options: [first] }: Disagreement) =>
+  [first?.item.source, first?.item.target].flatMap((id) => id ?? []);
 
 /** A span brings its undisputed links, and settles those that its type rules out. No `chosen` leaves the item out. */
 export function decide(
@@ -39,7 +43,7 @@ export function decide(
 /** The disagreement that is next, if any. Its first version stands on the sheet as a suggestion. */
 export function nextDisagreement(schema: Schema, { review }: OpenDocument, annotation: Annotation, store: WorkStore) {
   const left = unsettled(review, annotation);
-  const [disagreement] = left;
+  const disagreement = left.find((own) => endsOf(own).every((end) => annotation.items.has(end)));
   if (!review || !disagreement) return undefined;
   const choose = (item?: Item) => store.edit(decide(schema, review, annotation, disagreement, item));
   const versions = disagreement.options.map(({ item }) => item);

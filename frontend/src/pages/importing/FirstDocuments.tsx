@@ -14,6 +14,7 @@ export function FirstDocuments({ schema, documents }: { schema: Schema; document
             <strong>{document.name}</strong>{" "}
             <small>
               {Object.entries(document.meta)
+                .filter(([, value]) => value !== document.name)
                 .map((pair) => pair.join(": "))
                 .join(" · ")}
             </small>

@@ -7,7 +7,7 @@ import type { VersionDetail } from "../../api/types";
 import { Card } from "../../components/Card";
 import { JobRows } from "../../components/JobRows";
 import { Problem } from "../../components/Problem";
-import { measureName, ScoreBasis } from "../../components/Scores";
+import { measureName, ScoreBasis, scoredF1 } from "../../components/Scores";
 import { Unready } from "../../components/Unready";
 import { t } from "../../i18n";
 import { inSchemaOrder, kindOf, labelName } from "../labels";
@@ -71,7 +71,7 @@ export function Comparison({ numbers, project, jobs }: ModelsProps & { numbers: 
             <Fragment key={measure}>
               <Row
                 name={`${measureName(measure)} F1`}
-                f1s={pair.map((own) => own.scores[measure]?.f1)}
+                f1s={pair.map((own) => scoredF1(own.scores[measure]))}
                 isFair={isFair}
                 isTotal
               />
@@ -83,7 +83,7 @@ export function Comparison({ numbers, project, jobs }: ModelsProps & { numbers: 
                 <Row
                   key={id}
                   name={labelName(project.schema, kindOf(measure), id)}
-                  f1s={pair.map((own) => labelsIn(own, measure)[id]?.f1)}
+                  f1s={pair.map((own) => scoredF1(labelsIn(own, measure)[id]))}
                   isFair={isFair}
                 />
               ))}

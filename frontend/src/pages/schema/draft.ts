@@ -1,4 +1,5 @@
 /** A schema while it is edited. Nothing reaches the server until all of it is saved. */
+import { causal_names, colours, keys } from "../../../../eventx/new_labels.json";
 import type { components } from "../../api/schema";
 import type { Kind, LabelType, Schema } from "../../api/types";
 
@@ -24,26 +25,6 @@ export const FIELD_OF = {
 } as const;
 export const SECTIONS = Object.keys(FIELD_OF) as Section[];
 
-const COLOURS = [
-  "#dc2626",
-  "#2563eb",
-  "#16a34a",
-  "#d97706",
-  "#9333ea",
-  "#0891b2",
-  "#db2777",
-  "#65a30d",
-  "#64748b",
-  "#7c2d12",
-  "#1e3a8a",
-  "#0f766e",
-  "#854d0e",
-  "#581c87",
-  "#9f1239",
-  "#3f6212",
-];
-const KEYS = "123456789qwertyupasdfghjkzxcvbnm";
-
 export function draftOf(schema: Schema): Draft {
   const entries = (section: Section) =>
     schema[FIELD_OF[section]].map((own, place) => ({ ...own, handle: `${section}-${place}` }));
@@ -63,11 +44,12 @@ export function withNew(draft: Draft, section: Section, name: string): Draft {
   while (taken.has(id)) id += "'";
   const ids = (own: Section) => draft[own].map((entry) => entry.id);
   const label: Omit<LabelType, "id" | "name" | "code" | "merged"> = {
-    colour: COLOURS[peers.length % COLOURS.length] ?? "#64748b",
-    key: [...KEYS].find((key) => peers.every((own) => own.key !== key)) ?? "",
+    colour: colours[peers.length % colours.length] ?? "#64748b",
+    key: [...keys].find((key) => peers.every((own) => own.key !== key)) ?? "",
     guideline: null,
     examples: [],
   };
+  const group = causal_names.includes(name.toLowerCase()) ? ("causal" as const) : null;
   const own = {
     event: {
       ...label,
@@ -75,7 +57,7 @@ export function withNew(draft: Draft, section: Section, name: string): Draft {
     },
     mention: label,
     argument: { ...label, mention_types: ids("mention"), event_types: [] },
-    relation: { ...label, directed: true, group: null, sources: [], targets: [] },
+    relation: { ...label, directed: true, group, sources: [], targets: [] },
     attribute: { labels: ids("event"), values: [] },
   }[section];
   const entry: Entry = {
