@@ -114,6 +114,11 @@ class Setting:
     choices: tuple[str, ...]
 
 
+def is_small(name: str, settings: Mapping[str, object]) -> bool:
+    """Whether it is the size that is meant for large pools."""
+    return name == DEFAULT_MODEL and settings.get("size") == "small"
+
+
 def describe_settings(name: str, usual: Mapping[str, object] | None = None) -> list[Setting]:
     settings = _entry(name).settings
     fields = settings.model_json_schema()["properties"]

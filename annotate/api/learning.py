@@ -12,10 +12,11 @@ from annotate import history, selectors
 from annotate.api.access import ManagerView
 from annotate.api.parsing import Shape, TranslatedSerializer
 from annotate.models import ModelVersion, Project, Retraining, User
+from annotate.models.learning import HAS_WEIGHTS
 from annotate.services import serving, training
 from eventx.document import Layer
 from eventx.splits import Split
-from modeling.registry import MODELS, describe_settings
+from modeling.registry import MODELS, describe_settings, is_small
 from modeling.selection import Strategy
 
 LAYERS = [layer.value for layer in Layer]
@@ -71,7 +72,7 @@ class StoredSerializer(Shape):
     is_small = serializers.SerializerMethodField()
 
     def get_is_small(self, version: ModelVersion) -> bool:
-        return version.name == "joint" and version.settings.get("size") == "small"
+        return is_small(version.name, version.settings)
 
 
 class LearningSerializer(SteeringSerializer, LayersSerializer):
@@ -118,7 +119,7 @@ class LearningView(ManagerView):
     @extend_schema(responses=LearningSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         project, layers = self.project, training.layers_of_gold(self.project)
-        stored, gold = project.model_versions.exclude(folder=""), dict.fromkeys([*Split, "copies"], 0)
+        versions, gold = project.model_versions, dict.fromkeys([*Split, "copies"], 0)
         for split, is_copy, count in (
             selectors.gold(project).values_list("split", "copies_evaluation").annotate(Count("id"))
         ):
@@ -128,10 +129,10 @@ class LearningView(ManagerView):
             "layers": dict(project.servings.values_list("layer", "model__number")),
             "gold": gold,
             "trainable": [_trainable(name, layers, project, self.user) for name in MODELS],
-            "stored": stored.filter(is_damaged=False)
+            "stored": versions.filter(HAS_WEIGHTS)
             .order_by("-number")
             .only("project", "number", "name", "layers", "settings"),
-            "stored_bytes": stored.aggregate(all=Sum("size", default=0))["all"],
+            "stored_bytes": versions.exclude(folder="").aggregate(all=Sum("size", default=0))["all"],
             "budget_bytes": settings.MODEL_BYTES_PER_PROJECT,
         }
         return Response(LearningSerializer(state).data)

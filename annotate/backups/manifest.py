@@ -11,6 +11,14 @@ MANIFEST = "eventx-backup.json"
 StoredName = Annotated[str, Field(pattern=r"^\w+(/\w[\w.]*)+$")]
 
 
+def table_member(table_name: str) -> str:
+    return f"tables/{table_name}.jsonl"
+
+
+def file_member(stored_name: str) -> str:
+    return f"files/{stored_name}"
+
+
 class Versioned(BaseModel):
     format: int = FORMAT
 

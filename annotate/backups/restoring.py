@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json
 
 from annotate.backups.layouts import APP, Layout
-from annotate.backups.manifest import FORMAT, MANIFEST, Manifest, Versioned
+from annotate.backups.manifest import FORMAT, MANIFEST, Manifest, Versioned, file_member, table_member
 from annotate.backups.writing import COPYING_FILES, COPYING_ROWS, ROWS_PER_STEP
 from annotate.jobs.inserting import insert_rows
 from annotate.jobs.stored_files import MissingFileError, open_stored, store_stream
@@ -38,8 +38,8 @@ def read_manifest(path: Path, progress: Progress) -> Manifest:
             written = archive.read(MANIFEST)
             require_known_format(Message.verbatim("The backup"), Versioned.model_validate_json(written).format, FORMAT)
             manifest = Manifest.model_validate_json(written)
-            tables = Layout.of_backup(manifest.migrations).tables
-            for name in [f"files/{own}" for own in manifest.files] + [_member(table) for table in tables]:
+            tables = [table._meta.db_table for table in Layout.of_backup(manifest.migrations).tables]
+            for name in (*map(file_member, manifest.files), *map(table_member, tables)):
                 archive.getinfo(name)
             if damaged := archive.testzip():
                 raise zipfile.BadZipFile(f"{damaged} is damaged")
@@ -70,9 +70,9 @@ def restore(path: Path, manifest: Manifest, progress: Progress) -> None:
     """Leaves the tables as they were in the backup's release, to be migrated."""
     with zipfile.ZipFile(path) as archive:
         for done, name in enumerate(manifest.files, 1):
-            if _checksum(name) != archive.getinfo(f"files/{name}").CRC:  # a name is never used for another file
+            if _checksum(name) != archive.getinfo(file_member(name)).CRC:  # a name is never used for another file
                 default_storage.delete(name)
-                with archive.open(f"files/{name}") as file:
+                with archive.open(file_member(name)) as file:
                     store_stream(file, name)
             progress(COPYING_FILES, done, len(manifest.files))
         layout, done, total = Layout.of_backup(manifest.migrations), 0, sum(t.rows for t in manifest.tables.values())
@@ -99,7 +99,7 @@ def _in_place_of_all() -> Iterator[None]:
 
 def _fill(archive: zipfile.ZipFile, table: type[Model], columns: list[str]) -> Iterator[int]:
     dates = [field for field in table._meta.concrete_fields if isinstance(field, DateField)]
-    with archive.open(_member(table)) as lines:
+    with archive.open(table_member(table._meta.db_table)) as lines:
         while rows := [dict(zip(columns, from_json(line), strict=True)) for line in islice(lines, ROWS_PER_STEP)]:
             for row in rows:
                 row.update({field.attname: field.to_python(row[field.attname]) for field in dates})
@@ -111,10 +111,6 @@ def _checksum(stored_name: str) -> int | None:
     with suppress(MissingFileError), open_stored(stored_name) as file:
         return reduce(lambda crc, chunk: zlib.crc32(chunk, crc), iter(partial(file.read, 1024**2), b""), 0)
     return None
-
-
-def _member(table: type[Model]) -> str:
-    return f"tables/{table._meta.db_table}.jsonl"
 
 
 def _execute(*statements: str) -> None:

@@ -17,7 +17,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from annotate.backups.layouts import APP, Layout
-from annotate.backups.manifest import MANIFEST, Manifest, Table
+from annotate.backups.manifest import MANIFEST, Manifest, Table, file_member, table_member
 from annotate.jobs.stored_files import MissingFileError, files_in_use, open_stored
 from eventx.messages import Message, Progress, no_progress
 
@@ -93,7 +93,7 @@ def _one_moment() -> Iterator[None]:
 def _copy_files(archive: zipfile.ZipFile, names: list[str], progress: Progress) -> Iterator[str]:
     for done, name in enumerate(names, 1):
         try:
-            with open_stored(name) as file, archive.open(f"files/{name}", "w", force_zip64=True) as member:
+            with open_stored(name) as file, archive.open(file_member(name), "w", force_zip64=True) as member:
                 shutil.copyfileobj(file, member)
         except MissingFileError:
             continue
@@ -109,7 +109,7 @@ def _copy_tables(
     for table, count in counts.items():
         name, columns = table._meta.db_table, [field.attname for field in table._meta.concrete_fields]
         rows = table._default_manager.order_by("pk").values_list(*columns).iterator(ROWS_PER_STEP)
-        with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
+        with archive.open(table_member(name), "w", force_zip64=True) as member:
             while step := list(islice(rows, ROWS_PER_STEP)):
                 member.write(b"\n".join(map(to_json, step)) + b"\n")
                 progress(COPYING_ROWS, done := done + len(step), total)

@@ -17,7 +17,7 @@ from annotate.jobs.learning import checking, preannotating, predicting, retraini
 from annotate.jobs.learning.damage import SetAsideError
 from annotate.jobs.queueing import ACTIVE, HEARTBEAT_SECONDS, is_kept_waiting, send
 from annotate.jobs.releases import freezing, packing
-from annotate.jobs.routing import for_this_worker
+from annotate.jobs.routing import for_this_worker, is_for_this_worker
 from annotate.models import Job
 from annotate.outages import DATABASE_ERRORS, outage
 from annotate.tracing import working_for
@@ -56,7 +56,7 @@ def run_job(job_id: int) -> None:
     job = Job.objects.filter(id=job_id, state=Job.State.QUEUED).only("kind", "queue", "is_background").first()
     if not job or (job.is_background and is_kept_waiting(job.queue)):
         return
-    if not for_this_worker(Job.objects.filter(id=job_id)).exists():
+    if not is_for_this_worker(job):
         send(job)
     elif attempt := Attempt.claim(job_id):
         run_attempt(attempt, RUNNERS[attempt.job.kind])

@@ -11,6 +11,7 @@ from eventx.scoring import Score, mean_f1
 
 ENOUGH_TO_SCORE_ON = 20
 IMPORTED = "imported"
+HAS_WEIGHTS = ~models.Q(folder="") & models.Q(is_damaged=False)
 
 
 class ModelVersion(models.Model):

@@ -27,7 +27,7 @@ RANDOM_SHARE = Message(
     "随机抽取。部分文档会这样选出，以发现模型自信却出错的地方。",
 )
 IN_ORDER = Message("The next in the order of import.", "按导入顺序的下一篇。")
-UNREAD = Message("No model has ranked it yet.", "还没有模型为它排序。")
+UNREAD = Message("In random order, as no model had ranked it.", "未经模型排序，按随机顺序排列。")
 
 Source = Literal["shared", "evaluation", "random share", "head"]
 REASONS: dict[Source, Message] = {"shared": SHARED, "random share": RANDOM_SHARE}
@@ -107,10 +107,10 @@ def _next(project: Project, user: User, after: Document | None = None) -> Docume
 
 
 def _choose(project: Project, user: User, after: Document | None) -> Document | None:
-    asker = project, user, after or 0, timezone.now()
+    now = timezone.now()
 
     def held(kind: str) -> Document | None:
-        tries = (_if_available.first(*asker, id) for id in _held(*asker, kind=kind))
+        tries = (_if_available.first(project, user, after or 0, id) for id in _held(project, user, now, kind=kind))
         return next(filter(None, tries), None)
 
     if document := held("touched") or held("ahead"):
@@ -119,7 +119,7 @@ def _choose(project: Project, user: User, after: Document | None) -> Document | 
     if document := (_test(project, user, after) if finished % TEST_EVERY == 0 else None) or held("assigned"):
         return document
     for source in () if project.is_by_assignment else _sources(project, finished):
-        if document := _first_free.first(*asker, source=source, strategy=project.strategy):
+        if document := _first_free.first(project, user, after or 0, now, source=source, strategy=project.strategy):
             reason = REASONS.get(source) or reason_for(project, document)
             document.reason = asdict(reason) if document.split != Split.EVALUATION else None
             Document.objects.filter(id=document.id).update(reason=document.reason)
@@ -148,7 +148,7 @@ def _available(project: Project | Slot, user: User | Slot, after: int | Slot) ->
 
 
 @Prepared
-def _if_available(project: Slot, user: Slot, after: Slot, now: Slot, id: Slot) -> QuerySet[Document]:
+def _if_available(project: Slot, user: Slot, after: Slot, id: Slot) -> QuerySet[Document]:
     return _available(project, user, after).filter(id=id)
 
 
@@ -170,7 +170,7 @@ def _first_free(
 
 
 @Prepared
-def _held(project: Slot, user: Slot, after: Slot, now: Slot, *, kind: str) -> "QuerySet[Claim, int]":
+def _held(project: Slot, user: Slot, now: Slot, *, kind: str) -> "QuerySet[Claim, int]":
     """The latest that they have touched, those loaded ahead, or the first of their batch."""
     is_waiting = Q(document__stage=Stage.UNFINISHED) | Q(is_test=True, document__stage=Stage.GOLD)
     own = Claim.objects.filter(is_waiting, is_live(now) | ~Q(document__free_at__gt=now), user=user, project=project)

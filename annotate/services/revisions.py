@@ -8,11 +8,9 @@ from eventx.document import Layer
 from eventx.items import LAYER_OF, as_fields
 
 
-def append(
-    document: Document, work: Work, change: Change, author: User | None, *, follows_a_fix: bool = False, **fields: Any
-) -> Revision:
+def append(document: Document, work: Work, change: Change, author: User | None, **fields: Any) -> Revision:
     """The caller has locked the document's row."""
-    if first := work.unwritten_revision(document.text_version - follows_a_fix):
+    if first := work.unwritten_revision(document.text_version):
         first.save()
     annotation = work.annotation(document.project.merges).after(change)
     work.revision, work.items, work.rejected = (
@@ -24,9 +22,8 @@ def append(
     work.layers = [layer for layer in Layer if layer in work.layers or layer in touched]
     work.save()
     stored = {key: own for key, own in change.model_dump().items() if own}
-    return Revision.objects.create(
-        work=work, number=work.revision, author=author, change=stored, text_version=document.text_version, **fields
-    )
+    fields.setdefault("text_version", document.text_version)
+    return Revision.objects.create(work=work, number=work.revision, author=author, change=stored, **fields)
 
 
 def replace(document: Document, work: Work, wanted: Annotation, author: User | None) -> None:

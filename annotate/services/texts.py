@@ -17,6 +17,10 @@ from eventx.splits import hash_text
 from eventx.text_fixes import TextFix
 
 NOT_THERE = Message("Those words are not there. Reload the document.", "该位置没有这些文字，请刷新文档。")
+DELETES_A_LABEL = Message(
+    "That would delete all the words of a label. Include a character beside them in the fix.",
+    "这会删除某个标注的全部文字。请把相邻的字一并纳入修改。",
+)
 
 
 @transaction.atomic
@@ -35,24 +39,15 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
             Message("An import is labelling this document. Try again after it.", "正在为此文档导入标注，请稍后再试。")
         )
     disputed = gold.merge_of(document, claims.handed_in(document))
-    document.text, document.text_hash, document.details = text, hash_text(text), fix.details(document.details)
-    document.text_version, document.copies_evaluation = document.text_version + 1, None
-    document.characters = ""
-    document.save()
-    document.text_versions.create(number=document.text_version, author=by, **fix._asdict())
+    version = document.text_versions.create(number=document.text_version + 1, author=by, **fix._asdict()).number
     for work in document.works.all():
-        items = work.current_items(merges)
-        moved = [new for old in items if (new := fix.item(old)) != old]
-        if any(map(_is_emptied, moved)):
-            raise EventXError(
-                Message(
-                    "That would delete all the words of a label. Include a character beside them in the fix.",
-                    "这会删除某个标注的全部文字。请把相邻的字一并纳入修改。",
-                )
-            )
-        work.first_items = work.first_items and [own for own in map(fix.item, work.first_items) if not _is_emptied(own)]
         # Even if nothing moved: an open editor must learn of the fix, and a model of the new words.
-        revisions.append(document, work, Change(put=ITEMS.validate_python(moved)), by, follows_a_fix=True)
+        change = Change(put=ITEMS.validate_python(_moved(work.current_items(merges), fix)))
+        work.first_items = work.first_items and [own for own in map(fix.item, work.first_items) if not _is_emptied(own)]
+        revisions.append(document, work, change, by, text_version=version)
+    document.text, document.text_hash, document.details = text, hash_text(text), fix.details(document.details)
+    document.text_version, document.copies_evaluation, document.characters = version, None, ""
+    document.save()
     if document.stage == Stage.REVIEW:  # the reviewer's draft stays, unless the fix has changed what is disputed
         document.works.filter(kind=Work.Kind.VERDICT).update(basis=gold.basis_of(claims.handed_in(document), disputed))
         gold.settle(document)
@@ -64,6 +59,13 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
     document.mistakes.filter(state=Mistake.State.OPEN).delete()
     index_again(document=document)
     audit.record_on(document, by, Message(f"Changed “{fix.old}” to “{fix.new}”", f"将“{fix.old}”改为“{fix.new}”"))
+
+
+def _moved(items: list[ItemFields], fix: TextFix) -> list[ItemFields]:
+    moved = [new for old in items if (new := fix.item(old)) != old]
+    if any(map(_is_emptied, moved)):
+        raise EventXError(DELETES_A_LABEL)
+    return moved
 
 
 def _is_emptied(item: ItemFields) -> bool:

@@ -5,6 +5,7 @@ import logging
 from django.db import transaction
 
 from annotate.models import ModelVersion, Project
+from annotate.models.learning import HAS_WEIGHTS
 from annotate.services import audit
 from annotate.services.learning import start_retraining, start_suggesting
 from eventx.messages import EventXError, Message
@@ -20,12 +21,11 @@ class SetAsideError(EventXError):
 def set_aside(version: ModelVersion) -> Message:
     """Its files stay, for an admin to look at."""
     project = Project.objects.select_for_update(no_key=True).get(id=version.project_id)
-    said = version.damage
-    if not project.model_versions.filter(id=version.id, is_damaged=False).exclude(folder="").update(is_damaged=True):
+    said, sound = version.damage, project.model_versions.filter(HAS_WEIGHTS).order_by("-number")
+    if not sound.filter(id=version.id).update(is_damaged=True):
         return said
     project.servings.filter(model=version).delete()
     if project.live_model_id == version.id:
-        sound = project.model_versions.filter(is_damaged=False).exclude(folder="").order_by("-number")
         project.live_model, project.is_held = next((own for own in sound if own.finds_spans), None), False
         project.save(update_fields=["live_model", "is_held"])
         if heir := project.live_model:
