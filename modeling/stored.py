@@ -18,7 +18,7 @@ from eventx.scoring import mean_f1, score
 from modeling.interface import Model
 from modeling.manifest import MANIFEST_FILE, WEIGHTS_FILE, DamagedModelError, Manifest
 
-TUNING = Message("Setting confidences and thresholds on dev", "正在用验证集校准置信度和阈值")
+TUNING = Message("Setting confidences and thresholds on dev", "正在用开发集校准置信度和阈值")
 DEV_CHARACTERS = 60_000  # more would cost time and memory, and move no threshold
 WATCHED_CHARACTERS = 3_000
 

@@ -12,6 +12,7 @@ import { EditorPage } from "./editor/EditorPage";
 import { askEarly, resumeUnsaved } from "./editor/saving/open";
 import { t } from "./i18n";
 import { JoinPage, ResetPage } from "./pages/account/LinkPages";
+import { AnnotateButton } from "./pages/project/AnnotateButton";
 import { OwnWork } from "./pages/project/OwnWork";
 import { ProjectSection, type SectionProps } from "./pages/ProjectSection";
 import { ProjectPage } from "./pages/project/ProjectPage";
@@ -30,7 +31,11 @@ const SECTIONS = {
   settings: lazy(() => import("./pages/settings/SettingsPage")),
   work: (props: SectionProps) => (
     <ProjectSection section="work" {...props}>
-      {(project) => <OwnWork project={project} />}
+      {(project) => (
+        <OwnWork project={project}>
+          <AnnotateButton project={project.id} className="primary" />
+        </OwnWork>
+      )}
     </ProjectSection>
   ),
 };

@@ -19,7 +19,7 @@ interface ChartProps {
   byDay?: boolean;
 }
 
-const COLOURS = ["var(--accent)", "var(--caution)", "var(--good)", "var(--bad)", "var(--muted)"];
+const COLOURS = ["var(--accent)", "var(--caution)", "var(--good)", "var(--bad)", "var(--muted)", "#0891b2", "#c026d3"];
 const MOST_DOTS = 60;
 
 const format = (value: unknown) => Number(value).toLocaleString(language, { maximumSignificantDigits: 3 });

@@ -16,7 +16,7 @@ const DRAWN_AT_ONCE = 80;
 const ROWS_IN_A_PART = 6;
 const FIRST_SCREEN = 24;
 const USUAL_ROW_PX = 34;
-const LEAST_COLUMN_PX = 84;
+const LEAST_COLUMN_PX = 77;
 // With more, each row wraps onto several lines, so that no cell is out of sight.
 const MOST_COLUMNS = 5;
 

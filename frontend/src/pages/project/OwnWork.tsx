@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { Link, useSearchParams } from "wouter";
 
 import { answer, api } from "../../api/client";
@@ -10,7 +11,7 @@ import { formatTime, t } from "../../i18n";
 
 const STATES = ["assigned", "drafts", "finished"] as const;
 
-export function OwnWork({ project }: { project: Project }) {
+export function OwnWork({ project, children }: { project: Project; children?: ReactNode }) {
   const [address, setAddress] = useSearchParams();
   const usual = project.workflow.is_by_assignment ? "assigned" : "drafts";
   const query = {
@@ -31,6 +32,7 @@ export function OwnWork({ project }: { project: Project }) {
       {!!list.data?.returned && <p className="banner">{words.returned(list.data.returned)}</p>}
       <div className="spread">
         <Tabs names={names} chosen={query.state} choose={(state) => choose({ state, page: 1 })} />
+        {children}
       </div>
       {!list.data && <Unready query={list} />}
       {list.data?.count === 0 && <p className="unready">{words.none[query.state]}</p>}

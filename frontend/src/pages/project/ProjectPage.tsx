@@ -8,6 +8,7 @@ import { DocumentList } from "./DocumentList";
 import { ExportCard } from "./ExportCard";
 import { ImportCard } from "../importing/ImportCard";
 import { SectionLinks } from "../ProjectSection";
+import { AnnotateButton } from "./AnnotateButton";
 import { OwnWork } from "./OwnWork";
 import { ModelCard } from "./ModelCard";
 import { SchemaCard } from "./SchemaCard";
@@ -26,7 +27,6 @@ export function ProjectPage({ user, id }: { user: User; id: number }) {
 function Overview({ project }: { project: Project }) {
   const isManager = project.role === "manager";
   const { jobs, error } = useJobs(project.id, isManager);
-  const openNext = useOpenNext(project.id);
   const openReview = useOpenNext(project.id, true);
   const { counts } = project;
   return (
@@ -46,9 +46,7 @@ function Overview({ project }: { project: Project }) {
             {t.review.start(counts.review)}
           </button>
         )}
-        <button className="primary large" disabled={openNext.isPending} onClick={() => openNext.mutate()}>
-          {t.project.annotate}
-        </button>
+        <AnnotateButton project={project.id} className="primary large" />
       </div>
       <Problem error={error} />
       {isManager ? (
