@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, field_validator, model_validator
 
 DEFAULT_ENCODER = "google-bert/bert-base-chinese"
+MAX_WINDOW = 400
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 Rate = Annotated[float, Field(gt=0, le=1)]
@@ -58,6 +59,13 @@ class EncoderSettings(Settings):
         tuple[Rate, ...],
         described("Which layers are read, as shares of the encoder's depth.", "读取编码器的哪几层，按其深度的比例计。"),
     ] = Field((0.2, 0.5, 0.8), min_length=1)
+    context_tokens: Annotated[
+        int,
+        described(
+            "The encoder reads whole sentences together, up to this many tokens. Fewer is faster.",
+            "编码器每次读入若干完整的句子，词元数以此为上限。越少越快。",
+        ),
+    ] = Field(MAX_WINDOW, ge=1, le=MAX_WINDOW)
 
     @field_validator("depths", mode="before")
     @classmethod
@@ -100,6 +108,7 @@ class HeadSettings(EncoderSettings):
 
 JOINT_DEFAULTS: dict[str, Any] = {
     "depths": (0.25, 0.5, 0.75),
+    "context_tokens": 128,
     "min_steps": 100,
     "learning_rate": 6e-4,
     "link_learning_rate": 2e-3,

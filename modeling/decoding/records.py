@@ -20,9 +20,10 @@ def find_records(scorer: RecordScorer, linker: Linker, thresholds: Thresholds) -
     if not entities.first_mentions:
         return
     vectors, rows = scorer.read(reading.vectors, entities), reading.spans.rows_by_id()
-    # A record is only as likely as the mention that is its key.
-    keys = calibration.chances("key", scorer.score_keys(vectors))
-    keys = keys * torch.tensor([[linker.chance_of(mention)] for mention in entities.first_mentions])
+    # A record is only as likely as its key, and a cell as its filler. Words are as likely as their best mention.
+    of_mentions = torch.tensor([linker.chance_of(reading.spans.items[row][0]) for row in entities.rows.tolist()])
+    of_entities = torch.zeros(len(vectors)).scatter_reduce(0, entities.numbers, of_mentions.float(), "amax")
+    keys = calibration.chances("key", scorer.score_keys(vectors)) * of_entities[:, None]
     limits = torch.where(keys == keys.max(), FIRST_RECORD_DISCOUNT * thresholds.record, thresholds.record)
     event_types, roles = labels.names("event"), labels.names("argument")
     for record in (keys > limits).nonzero():  # one at a time, since each is set against every mention
@@ -36,7 +37,8 @@ def find_records(scorer: RecordScorer, linker: Linker, thresholds: Thresholds) -
             confidence=round(float(keys[key, number]), 3),
         )
         yield event
-        is_best = cells == cells.amax(1, keepdim=True)
-        for role, entity in (is_best & (cells > thresholds.argument)).nonzero().tolist():
+        filled = cells * of_entities
+        is_best = filled == filled.amax(1, keepdim=True)
+        for role, entity in (is_best & (filled > thresholds.argument)).nonzero().tolist():
             target = rows[entities.first_mentions[entity].id]
             yield linker.item(Link("argument", roles[role], rows[key_id], target, float(cells[role, entity])), event)

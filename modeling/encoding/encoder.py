@@ -38,14 +38,17 @@ class Tokenized(NamedTuple):
 
 
 class Encoder:
-    def __init__(self, tokenizer: "Tokenizer", transformer: "Transformer", device: torch.device) -> None:
+    def __init__(
+        self, tokenizer: "Tokenizer", transformer: "Transformer", device: torch.device, context_tokens: int
+    ) -> None:
         self.tokenizer, self.transformer, self._device = tokenizer, transformer, device
-        self._batch_tokens = BATCH_TOKENS[device.type]
+        self._context_tokens, self._batch_tokens = context_tokens, BATCH_TOKENS[device.type]
 
     def tokenize(self, text: str) -> Tokenized:
         tokens = self.tokenizer.tokenize(text)
-        windows = [tokens.ids[window] for window in split_windows(text, tokens.offsets, self.tokenizer.max_window)]
-        return Tokenized(torch.tensor(tokens.offsets, dtype=torch.long).view(-1, 2), windows)
+        windows = split_windows(text, tokens.offsets, self.tokenizer.max_window, self._context_tokens)
+        offsets = torch.tensor(tokens.offsets, dtype=torch.long).view(-1, 2)
+        return Tokenized(offsets, [tokens.ids[window] for window in windows])
 
     def encode(self, texts: Iterable[str]) -> Iterator[Encoded]:
         """Works ahead of the caller, a batch to a core: that beats splitting each batch among the cores."""

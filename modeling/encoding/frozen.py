@@ -22,6 +22,7 @@ class Identity(NamedTuple):
     name: str
     last_change: float
     depths: tuple[float, ...]
+    context_tokens: int
     precision: Precision
 
 
@@ -33,7 +34,9 @@ class FrozenEncoder:
     def __init__(self, settings: EncoderSettings) -> None:
         self._hardware = choose_hardware(settings.precision)
         last_change = _last_change(settings.encoder)
-        self._identity = Identity(settings.encoder, last_change, settings.depths, self._hardware.precision)
+        self._identity = Identity(
+            settings.encoder, last_change, settings.depths, settings.context_tokens, self._hardware.precision
+        )
         self._cache = StateCache(repr(tuple(self._identity)))
 
     def encode(self, texts: Iterable[str], progress: Progress, *, is_gold: bool = False) -> Iterator[Encoded]:
@@ -65,7 +68,9 @@ class FrozenEncoder:
             _last_loaded.clear()
             tokenizer, transformer = load_pretrained(self._identity.name, self._identity.depths)
             transformer.move_to(self._hardware)
-            _last_loaded[self._identity] = Encoder(tokenizer, transformer, self._hardware.device)
+            _last_loaded[self._identity] = Encoder(
+                tokenizer, transformer, self._hardware.device, self._identity.context_tokens
+            )
         return _last_loaded[self._identity]
 
 

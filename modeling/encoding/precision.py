@@ -22,7 +22,7 @@ os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 # Without VNNI, pairs of products are summed in 16 bits, which 8-bit weights would overflow.
-LARGEST_WEIGHT = 63
+LARGEST_WEIGHT = 127 if torch.cpu.get_capabilities().get("avx512_vnni") else 63
 LARGEST_INPUT = 127
 INPUT_ZERO = 128
 

@@ -13,9 +13,9 @@ from transformers.utils.import_utils import is_flash_attn_2_available
 
 from eventx.messages import EventXError, Message
 from modeling.encoding.precision import Hardware, convert
+from modeling.settings import MAX_WINDOW
 
 PLAIN_PUNCTUATION = {"“": '"', "”": '"', "‘": "'", "’": "'", "—": "-", "―": "-"}
-MAX_WINDOW = 400
 
 
 @dataclass(frozen=True)

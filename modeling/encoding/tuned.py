@@ -28,7 +28,8 @@ def load_unchanged(settings: EncoderSettings, progress: Progress) -> Encoder:
     progress(LOADING, 0, 0)
     from modeling.encoding.pretrained import load_pretrained  # importing transformers takes seconds
 
-    return Encoder(*load_pretrained(settings.encoder, settings.depths), choose_hardware(settings.precision).device)
+    device = choose_hardware(settings.precision).device
+    return Encoder(*load_pretrained(settings.encoder, settings.depths), device, settings.context_tokens)
 
 
 class TunedEncoder:

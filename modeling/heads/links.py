@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from modeling.heads.context import Convolution, mean_over, running_sums
+from modeling.heads.context import Convolution, gelu, mean_over, running_sums
 from modeling.heads.judgements import IMPOSSIBLE, Judgement
 from modeling.heads.layout import Layout, Spans
 from modeling.layers.dropout import Dropout
@@ -85,7 +85,7 @@ class PairScorer(nn.Module):
         self.between = nn.Linear(width, inner)
         self.gaps = GapEmbedding(inner, n_event_types)
         self.output = nn.Sequential(
-            nn.GELU(), Dropout(dropout), nn.Linear(2 * inner, inner), nn.GELU(), nn.Linear(inner, n_outputs)
+            gelu(), Dropout(dropout), nn.Linear(2 * inner, inner), gelu(), nn.Linear(inner, n_outputs)
         )
 
     def forward(self, reading: Reading, sources: Tensor, targets: Tensor) -> Tensor:
@@ -113,7 +113,7 @@ class SecondLook(nn.Module):
         super().__init__()
         self.change = nn.Sequential(
             nn.Linear(SUMMARY_WIDTH + 5 * (n_labels + 1), 2 * SUMMARY_WIDTH),
-            nn.GELU(),
+            gelu(),
             nn.Linear(2 * SUMMARY_WIDTH, n_labels),
         )
 

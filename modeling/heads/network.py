@@ -22,7 +22,8 @@ class Heads(nn.Module):
         super().__init__()
         self.labels = labels
         width, dropout = settings.hidden_width, settings.dropout
-        self.read = TokenReader(input_width, width, settings.input_dropout, dropout)
+        # Whether words fill a record depends on the rest of the document. Triggers and their arguments gain nothing.
+        self.read = TokenReader(input_width, width, settings.input_dropout, dropout, sees_all=bool(labels.key_roles))
         self.span_scorers = nn.ModuleDict(
             {
                 kind: SpanScorer(width, len(labels.names(kind)), labels.max_widths[kind])

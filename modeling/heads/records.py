@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from modeling.heads.context import gelu
 from modeling.heads.judgements import IMPOSSIBLE
 from modeling.heads.layout import Entities
 from modeling.heads.links import GapEmbedding, Reading
@@ -27,7 +28,7 @@ class RecordScorer(nn.Module):
         self.as_key, self.as_filler = nn.Linear(width, 2 * width), nn.Linear(width, 2 * width)
         self.gaps = GapEmbedding(width, n_types)
         self.fill = nn.Sequential(
-            nn.GELU(), Dropout(dropout), nn.Linear(2 * width, width), nn.GELU(), nn.Linear(width, n_roles)
+            gelu(), Dropout(dropout), nn.Linear(2 * width, width), gelu(), nn.Linear(width, n_roles)
         )
 
     def read(self, span_vectors: Tensor, entities: Entities) -> Tensor:

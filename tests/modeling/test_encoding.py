@@ -45,6 +45,14 @@ def test_a_text_longer_than_the_encoders_window_is_not_cut_off(encode):
     assert torch.allclose(encoded.states[:60], encoded.states[60:120], atol=0.02)
 
 
+def test_sentences_see_each_other_only_within_the_context(encode):
+    def sees_the_next(context_tokens):
+        alone, followed = encode("发生地震。", "发生地震。两人受伤。", context_tokens=context_tokens, precision="fp32")
+        return not torch.equal(alone.states, followed.states[:5])
+
+    assert [sees_the_next(tokens) for tokens in (9, 10)] == [False, True]
+
+
 def test_a_batch_equals_its_texts_run_alone(encode, monkeypatch):
     monkeypatch.setenv("EVENTX_CACHE_GB", "0")
     texts = ["发生地震，两人受伤。" * 2, "发生火灾，两人死亡。" * 2 + "。"]

@@ -46,7 +46,7 @@ def adapted(tiny_encoder, precision, how):
     for change in adapters.changes:
         torch.nn.init.normal_(change.up, std=0.05)
     how(adapters, transformer, hardware)
-    return Encoder(tokenizer, transformer, hardware.device), adapters
+    return Encoder(tokenizer, transformer, hardware.device, 128), adapters
 
 
 def gradient(encoder, adapters):
