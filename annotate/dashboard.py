@@ -7,8 +7,8 @@ from datetime import date
 from django.db.models import Count
 from pydantic import BaseModel, Field
 
-from annotate.models import Hold, Project, Topic, User
-from annotate.models.documents import is_live
+from annotate import selectors
+from annotate.models import Project, Topic, User
 
 
 class Day(BaseModel):
@@ -63,7 +63,7 @@ def _people(project: Project, terms: Iterable[tuple[str, str, int]]) -> list[Per
     figures = defaultdict[int, Counter[str]](Counter, {id: Counter() for id in members})
     for name, user, total in terms:
         figures[int(user)][name] = total
-    assignments = project.claims.filter(is_live(), hold=Hold.ASSIGNED)
+    assignments = selectors.assignments(project)
     for id, count in assignments.values_list("user").annotate(Count("id")):
         figures[id]["assigned"] = count
     return [

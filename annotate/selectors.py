@@ -8,7 +8,19 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from annotate.models import Batch, Document, Hold, Membership, Project, Role, Stage, Suggestion, TextVersion, User
+from annotate.models import (
+    Batch,
+    Claim,
+    Document,
+    Hold,
+    Membership,
+    Project,
+    Role,
+    Stage,
+    Suggestion,
+    TextVersion,
+    User,
+)
 from annotate.models.documents import is_live
 from annotate.prepared import Prepared, Slot
 from eventx import document as values
@@ -78,6 +90,11 @@ def documents(project: Project) -> QuerySet[Document]:
     return published(project).filter(stage__in=(Stage.UNFINISHED, Stage.REVIEW, Stage.GOLD))
 
 
+def evaluation_set(project: Project) -> QuerySet[Document]:
+    """The archived ones too, which may come back. No model is to learn from a copy of any."""
+    return published(project).filter(split=Split.EVALUATION)
+
+
 def gold(project: Project) -> QuerySet[Document]:
     """`services.gold` decides which they are."""
     return published(project).filter(stage=Stage.GOLD)
@@ -131,6 +148,10 @@ def labelled(gold_documents: QuerySet[Document]) -> Iterator[values.Document]:
 
 def is_claimed(now: Slot | None = None) -> Q:
     return Q(free_at__gt=now or timezone.now())
+
+
+def assignments(project: Project) -> QuerySet[Claim]:
+    return project.claims.filter(is_live(), hold=Hold.ASSIGNED).exclude(document__stage=Stage.ARCHIVED)
 
 
 def in_hand(project: Project) -> QuerySet[Document]:

@@ -9,12 +9,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotate import selectors
 from annotate.api.access import MemberView
 from annotate.api.documents import OPENING_LENGTH, in_order
 from annotate.api.paging import PageSerializer, PagingSerializer, page_of
 from annotate.api.parsing import Shape
-from annotate.models import Claim, Comment, Document, Hold, Posting, Topic, Work
-from annotate.models.documents import is_live
+from annotate.models import Claim, Comment, Document, Posting, Topic, Work
 from annotate.services.claims import UNTIL_DONE
 
 STANDINGS = ["assigned", "draft", "returned", "skipped", "finished", "approved", "corrected"]
@@ -44,7 +44,7 @@ class OwnWorkView(MemberView):
         """A test shows as any other finished document."""
         wanted, project, user = OwnFilterSerializer.parse(request), self.project, self.user
         works = user.works.filter(project=project)
-        assigned = project.claims.filter(is_live(), hold=Hold.ASSIGNED, user=user)
+        assigned = selectors.assignments(project).filter(user=user)
         drafts, skips = works.filter(finished_at=None), Comment.objects.filter(author=user, is_skip=True)
         is_begun = Q(id__in=drafts.values("document")) | Q(id__in=skips.values("document"))
         lists = {

@@ -116,11 +116,11 @@ def _unassign(document: Document, people: list[User]) -> bool:
 
 
 def _shelve(document: Document, *, is_archived: bool) -> bool:
-    """Gold comes back as gold, whatever the workflow has become."""
+    """Gold comes back as gold, whatever the workflow has become. Assignments wait."""
     document.stage = Stage.ARCHIVED if is_archived else Stage.GOLD if document.gold_id else Stage.UNFINISHED
     document.is_indexed, document.free_at = False, None
     document.save(update_fields=["stage", "is_indexed", "free_at"])
-    claims.lapse(document.claims.all())
+    claims.lapse(document.claims.exclude(hold=Hold.ASSIGNED))
     if document.stage == Stage.UNFINISHED:
         gold.settle(document)
     return True

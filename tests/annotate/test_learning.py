@@ -9,7 +9,8 @@ from annotate.jobs.attempt import Attempt, SupersededError
 from annotate.jobs.learning import promotion, ranking, retraining, suggesting, training
 from annotate.jobs.queueing import cancel, release
 from annotate.jobs.running import run_job
-from annotate.models import Revision, Suggestion, Work
+from annotate.models import Revision, Stage, Suggestion, Work
+from annotate.models.learning import IMPORTED
 from annotate.services import training as training_services
 from annotate.services.queue import claim_next
 from annotate.services.serving import promote, steer
@@ -17,6 +18,7 @@ from annotate.services.training import start_training
 from annotate.services.work import finish, save_revision
 from eventx.changes import Change
 from modeling import checkpoints
+from modeling.selection import appraise
 from modeling.training import TRAINING
 from tests.annotate.learning_project import LABELLED, PLAIN, annotate, bare, learned_by, live, names, reprint
 
@@ -114,6 +116,27 @@ def test_a_near_copy_of_an_evaluation_document_is_never_learned_from(project, an
     annotate(project, annotator, LABELLED[3])
     run_jobs()
     assert learned_by(live(project)) == names(LABELLED[3])
+
+
+def test_nor_is_a_copy_of_an_archived_one(project, import_documents, run_jobs):
+    import_documents(*bare(LABELLED[0]), split="evaluation")
+    project.documents.update(stage=Stage.ARCHIVED)
+    import_documents(reprint(LABELLED[0]), LABELLED[1], *PLAIN[:1], split="train")
+    run_jobs()
+    assert learned_by(live(project)) == names(LABELLED[1])
+
+
+def test_suggestions_imported_while_a_model_predicts_are_kept(project, import_documents, run_jobs, monkeypatch):
+    def appraise_as_an_import_lands(suggested):
+        Suggestion.objects.get_or_create(
+            document=project.documents.get(gold=None), lineup=IMPORTED, items=[], runners_up={}
+        )
+        return appraise(suggested)
+
+    monkeypatch.setattr(suggesting, "appraise", appraise_as_an_import_lands)
+    import_documents(LABELLED[0], PLAIN[0], split="train")
+    run_jobs()
+    assert Suggestion.objects.get().lineup == IMPORTED
 
 
 def test_once_dev_can_tell_a_worse_model_does_not_go_live(project, import_documents, run_jobs, monkeypatch):

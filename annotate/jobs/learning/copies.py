@@ -13,7 +13,7 @@ DOCUMENTS_PER_STEP = 500
 
 def mark_copies(attempt: Attempt) -> None:
     """Each gold document is compared once, and again after an import has added to the evaluation set."""
-    evaluation = selectors.documents(attempt.project).filter(split=Split.EVALUATION)
+    evaluation = selectors.evaluation_set(attempt.project)
     unchecked = selectors.gold(attempt.project).exclude(split=Split.EVALUATION).filter(copies_evaluation=None)
     total, done = unchecked.count(), 0
     texts: dict[int, str] = {}

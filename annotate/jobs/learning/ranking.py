@@ -52,7 +52,7 @@ def rerank(attempt: Attempt, sample: Sequence[int]) -> None:
     free = selectors.unfinished(project).exclude(selectors.is_claimed())
     latest = selectors.gold(project).exclude(split=Split.EVALUATION).select_related("gold").order_by("-gold")
     in_hand = _candidates(selectors.in_hand(project))
-    evaluation = selectors.documents(project).filter(split=Split.EVALUATION).order_by("text_hash")
+    evaluation = selectors.evaluation_set(project).order_by("text_hash")
     choices = rank(
         _candidates(free.filter(id__in=sample)),
         taken=[

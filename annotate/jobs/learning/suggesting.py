@@ -85,8 +85,15 @@ def suggest_for(attempt: Attempt, servers: Servers, documents: Sequence[Document
     with attempt.writing():
         now = selectors.locking(Document.objects.filter(id__in=[own.id for own in documents]))
         versions = dict(now.values_list("id", "text_version"))
+        imported = set(
+            Suggestion.objects.filter(document__in=versions, lineup=IMPORTED).values_list("document", flat=True)
+        )
         Suggestion.objects.bulk_create(
-            [row for row in rows if row.document.text_version == versions.get(row.document_id)],
+            [
+                row
+                for row in rows
+                if row.document.text_version == versions.get(row.document_id) and row.document_id not in imported
+            ],
             update_conflicts=True,
             unique_fields=["document"],
             update_fields=["lineup", "made_at", "items", "runners_up", "appraisal"],

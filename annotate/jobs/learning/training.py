@@ -15,7 +15,7 @@ from annotate.jobs.learning.scoring import score_version
 from annotate.jobs.learning.stored_models import prune_models
 from annotate.jobs.learning.versions import record_version, revisions_of, version_made_by
 from annotate.jobs.releases.stored import as_record, read_frozen
-from annotate.models import Document, Job, ModelVersion, Release
+from annotate.models import Document, Job, ModelVersion, Project, Release
 from annotate.services.learning import start_retraining
 from annotate.services.training import ALL_KEPT_BACK, start_preannotating
 from eventx.messages import EventXError, Message
@@ -97,7 +97,7 @@ def _train_on_release(attempt: Attempt, name: str, values: Mapping[str, object],
     """With its schema and split, but without near-copies of the evaluation set as that is now."""
     project, schema = attempt.project, Schema.model_validate(release.definition)
     values = {**project.usual_settings(name), **values}
-    evaluation = CopyFinder(dict(project.documents.filter(split=Split.EVALUATION).values_list("id", "text")))
+    evaluation = _copies_of_evaluation(project)
     train, dev = (
         [own for own in read_frozen(release, split) if not evaluation.copies_of(own["text"])]
         for split in (Split.TRAIN, Split.DEV)
@@ -113,8 +113,11 @@ def _train_on_release(attempt: Attempt, name: str, values: Mapping[str, object],
 
 
 def _unlabelled_at_start(attempt: Attempt) -> list[Document]:
-    documents = selectors.documents(attempt.project)
+    documents, evaluation = selectors.documents(attempt.project), _copies_of_evaluation(attempt.project)
     waiting = documents.filter(split=Split.TRAIN).exclude(gold__finished_at__lte=_gold_until(attempt))
-    evaluation = CopyFinder(dict(documents.filter(split=Split.EVALUATION).values_list("id", "text")))
     sample = waiting.order_by("text_hash")[:UNLABELLED_TO_CHOOSE_FROM]
     return [document for document in sample if not evaluation.copies_of(document.text)]
+
+
+def _copies_of_evaluation(project: Project) -> CopyFinder:
+    return CopyFinder(dict(selectors.evaluation_set(project).values_list("id", "text")))
