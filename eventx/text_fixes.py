@@ -1,10 +1,13 @@
 """A correction to a text, which the labels follow."""
 
+import re
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from eventx.items import ItemFields
 
 PLACED_KEYS = ("extent", "trigger", "fragments", "sentences")
+SPAN_IN_AN_ID = re.compile(r"(?<![^>])([em])(\d+)-(\d+)")
 
 
 class TextFix(NamedTuple):
@@ -29,6 +32,18 @@ class TextFix(NamedTuple):
         if "details" in item:
             moved["details"] = self.details(item["details"])
         return moved
+
+    def suggestion_id(self, id: str, unchanged: Collection[str]) -> str:
+        """A model's ids spell offsets. `unchanged` are the ids of a person's own spans, which stay as they are."""
+
+        def moved(span: re.Match[str]) -> str:
+            return (
+                span[0]
+                if span[0] in unchanged
+                else "{}{}-{}".format(span[1], *self.stretch(int(span[2]), int(span[3])))
+            )
+
+        return SPAN_IN_AN_ID.sub(moved, id)
 
     def details(self, details: dict[str, Any]) -> dict[str, Any]:
         """Of an item or a document."""

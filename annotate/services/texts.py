@@ -9,6 +9,7 @@ from annotate.models.learning import IMPORTED
 from annotate.services import audit, claims, gold, revisions
 from annotate.services.indexing import index_again
 from annotate.services.work import lock
+from eventx.adjudication import SETTLED
 from eventx.changes import Change
 from eventx.integrity import text_faults
 from eventx.items import ITEMS, ItemFields
@@ -29,7 +30,7 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
     document = lock(document)
     if not document.text.startswith(fix.old, fix.start):
         raise ConflictError(NOT_THERE)
-    text, merges = fix.applied_to(document.text), document.project.merges
+    text = fix.applied_to(document.text)
     if fault := next(text_faults(text), None):
         raise EventXError(Message("Not changed: ", "未修改：") + fault + Message(".", "。"))
     if same := document.project.documents.filter(text_hash=hash_text(text)).first():
@@ -42,7 +43,7 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
     version = document.text_versions.create(number=document.text_version + 1, author=by, **fix._asdict()).number
     for work in document.works.all():
         # Even if nothing moved: an open editor must learn of the fix, and a model of the new words.
-        change = Change(put=ITEMS.validate_python(_moved(work.current_items(merges), fix)))
+        change = _following(fix, work, document)
         work.first_items = work.first_items and [own for own in map(fix.item, work.first_items) if not _is_emptied(own)]
         revisions.append(document, work, change, by, text_version=version)
     document.text, document.text_hash, document.details = text, hash_text(text), fix.details(document.details)
@@ -61,11 +62,16 @@ def fix_text(*, document: Document, by: User, fix: TextFix) -> None:
     audit.record_on(document, by, Message(f"Changed “{fix.old}” to “{fix.new}”", f"将“{fix.old}”改为“{fix.new}”"))
 
 
-def _moved(items: list[ItemFields], fix: TextFix) -> list[ItemFields]:
+def _following(fix: TextFix, work: Work, document: Document) -> Change:
+    """The labels move, and so do the rejections of a model's suggestions, which it will make again."""
+    items = work.current_items(document.project.merges)
     moved = [new for old in items if (new := fix.item(old)) != old]
     if any(map(_is_emptied, moved)):
         raise EventXError(DELETES_A_LABEL)
-    return moved
+    before = set() if Suggestion.objects.filter(document=document, lineup=IMPORTED).exists() else set(work.rejected)
+    own = {item["id"] for item in items}
+    after = {id if id.startswith(SETTLED) else fix.suggestion_id(id, own) for id in before}
+    return Change(put=ITEMS.validate_python(moved), reject=sorted(after - before), restore=sorted(before - after))
 
 
 def _is_emptied(item: ItemFields) -> bool:

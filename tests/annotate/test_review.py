@@ -216,6 +216,24 @@ def test_archived_documents_leave_the_queue_and_the_gold_and_come_back_as_they_w
     assert (len(gold_types(project)), wang.open(wang.next())["name"]) == (1, "r1")
 
 
+def test_a_restored_document_still_waits_for_all_it_was_assigned_to(team, project, bulk):
+    wang, li, _ = team()
+    bulk("assign", people=[wang.user.username, li.user.username], to_each=True)
+    document = wang.annotate()
+    bulk("archive")
+    assert (li.next(), li.get("my-work")["assigned"]) == (None, 0)
+    bulk("restore", search={"state": "archived"})
+    assert (gold_types(project), li.get("my-work")["assigned"], li.next()) == ([], 1, document)
+
+
+def test_what_was_rejected_stays_so_when_the_text_is_fixed(team, lead):
+    wang, *_ = team()
+    trigger = {"id": "e4-6", "kind": "event", "type": "emergency", "start": 4, "end": 6}
+    wang.save(document := wang.next(), put=[trigger], reject=["m2-4", "e9-11>m7-9:subject", "e4-6>m7-9:subject"])
+    lead.post(f"documents/{document}/text", start=0, old="昨日", new="昨天上午")
+    assert wang.open(document)["work"]["rejected"] == ["e11-13>m9-11:subject", "e4-6>m9-11:subject", "m4-6"]
+
+
 def test_labels_follow_a_fixed_text_even_from_an_editor_that_has_the_old_one(team, project, lead):
     wang, *_ = team()
     wang.save(document := wang.next(), put=LABELS[:1])
