@@ -44,7 +44,7 @@ def set_up() -> None:
     with alone():
         layout = Layout.of_database()
         if not layout.is_current:
-            if layout.migrations and connection.vendor == "sqlite":
+            if layout.migrations:
                 logger.warning("Upgrading the database. It is backed up in %s", back_up_before("upgrade"))
             migrate()
         declare_queues()

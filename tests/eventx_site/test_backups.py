@@ -1,13 +1,8 @@
-import os
 import shutil
 import stat
 import zipfile
 
-import pytest
-
 from tests.corpora import QUAKE, SAMPLE, as_jsonl, from_jsonl
-
-embedded_only = pytest.mark.skipif("DATABASE_URL" in os.environ, reason="only SQLite is backed up by itself")
 
 
 def test_a_site_is_replaced_only_when_asked_by_a_whole_backup_and_is_kept(eventx, tmp_path):
@@ -31,14 +26,11 @@ def test_a_site_is_replaced_only_when_asked_by_a_whole_backup_and_is_kept(eventx
     assert b'"new"' in zipfile.ZipFile(kept).read("tables/annotate_project.jsonl")
 
 
-@embedded_only
 def test_an_upgrade_backs_the_site_up_first_and_that_backup_restores(eventx, tmp_path):
     eventx("import", "news", SAMPLE)
     eventx("migrate", "annotate", "0001")
     assert "It is backed up in" in eventx("schema", "news").stderr
     [backup] = tmp_path.glob("home/backups/before-upgrade-*.zip")
-    shutil.move(backup, tmp_path / "before.zip")
-    shutil.rmtree(tmp_path / "home")
-    eventx("restore", "before.zip")
+    eventx("restore", shutil.move(backup, tmp_path / "before.zip"), "--replace")
     eventx("export", "news", "--to", "jsonl", "-o", "gold.jsonl")
     assert from_jsonl(tmp_path / "gold.jsonl") == from_jsonl(SAMPLE)[:8]
