@@ -36,8 +36,9 @@ def scores(project: Project) -> list[ScorePoint]:
     sizes = scored.order_by("number").values_list("id", "name", "trained_on")
     last = {(name, documents // width): id for id, name, documents in sizes}
     return [
-        ScorePoint(own.trained_on, own.name, own.mean_f1 or 0, own.has_too_few_scored)
+        ScorePoint(own.trained_on, own.name, f1, own.has_too_few_scored)
         for own in scored.filter(id__in=last.values()).order_by("trained_on")
+        if (f1 := own.mean_f1) is not None
     ]
 
 

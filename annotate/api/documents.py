@@ -17,6 +17,7 @@ from annotate.errors import ForbiddenError
 from annotate.models import Claim, Comment, Document, Project, Stage, Work
 from annotate.models.documents import SPLITS, is_live
 from annotate.models.projects import REVIEWING_ROLES
+from annotate.reasons import reason_for
 from annotate.services import queue
 from annotate.text_search import has_text
 
@@ -85,7 +86,7 @@ def document_rows(project: Project, documents: Sequence[Document]) -> list[dict[
             "split": own.split,
             "state": own.stage,
             "is_disputed": own.is_disputed,
-            "reason": queue.reason_for(project, own) if selectors.is_open_to_suggestions(own) else None,
+            "reason": reason_for(project, own) if selectors.is_open_to_suggestions(own) else None,
             "claimed_by": claimants[own.id],
             "finished_by": finishers[own.id],
             "comment_count": notes[own.id, False],

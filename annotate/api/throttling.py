@@ -20,10 +20,11 @@ class AddressThrottle(SimpleRateThrottle):
 class AccountThrottle(SimpleRateThrottle):
     """By address too, or anyone could lock a person out."""
 
-    rate = "10 in 15 minutes"
+    rate = "10/900"  # tries, and seconds
 
     def parse_rate(self, rate: str | None) -> tuple[int, int]:
-        return 10, 15 * 60
+        tries, seconds = str(rate).split("/")
+        return int(tries), int(seconds)
 
     def get_cache_key(self, request: Request, view: APIView) -> str | None:
         if request.method != "POST":

@@ -41,7 +41,7 @@ class VersionSerializer(Shape):
     has_too_few_scored = serializers.BooleanField()
     scores = serializers.DictField(child=field_for(Score)())
     headline = serializers.SerializerMethodField(help_text="The measures that stand for its layers.")
-    mean_f1 = serializers.FloatField(allow_null=True, help_text="Over those measures.")
+    mean_f1 = serializers.FloatField(allow_null=True, help_text="Over those of them that have any gold.")
 
     def get_encoder(self, version: ModelVersion) -> str:
         return PurePath(version.settings.get("encoder", "")).name

@@ -24,3 +24,8 @@ class Comment(models.Model):
 @Prepared
 def comments_on(document: Slot) -> models.QuerySet[Comment]:
     return Comment.objects.filter(document=document).select_related("author", "addressee").order_by("id")
+
+
+def skips_of(document: Document, user: User, *, in_review: bool = False) -> list[Comment]:
+    skips = (own for own in comments_on(document) if own.is_skip)
+    return [own for own in skips if (own.author_id, own.is_in_review) == (user.id, in_review)]

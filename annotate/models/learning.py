@@ -61,7 +61,8 @@ class ModelVersion(models.Model):
 
     @property
     def mean_f1(self) -> float | None:
-        return mean_f1({measure: Score(**own) for measure, own in self.scores.items()}) if self.scores else None
+        scores = {measure: Score(**own) for measure, own in self.scores.items()}
+        return mean_f1(scores) if any(own.gold for own in scores.values()) else None
 
     def learned_copies(self) -> models.QuerySet["Learned"]:
         """Of documents that joined the evaluation set after it was trained."""

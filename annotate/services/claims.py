@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotate.models import Claim, Document, Hold, Stage, User, Work
-from annotate.models.comments import comments_on
+from annotate.models.comments import skips_of
 from annotate.models.work import work_of
 from annotate.prepared import Prepared, Slot
 
@@ -44,7 +44,7 @@ def _usual_length(document: Document, how: Hold) -> timedelta:
 
 def assign(document: Document, user: User, lasts: timedelta | None = None, **fields: object) -> None:
     """It overrides a skip, and gives back work of theirs that had stopped counting."""
-    if skips := [own.id for own in comments_on(document) if own.is_skip and own.author_id == user.id]:
+    if skips := [own.id for own in skips_of(document, user)]:
         document.comments.filter(id__in=skips).update(is_skip=False)
     if (work := work_of.first(document, user)) and (work.is_set_aside or work.kind == Work.Kind.TEST):
         document.works.filter(id=work.id).update(

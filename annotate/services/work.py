@@ -7,7 +7,7 @@ from django.utils import timezone
 from annotate import selectors, visibility
 from annotate.errors import ConflictError, ForbiddenError
 from annotate.models import Claim, Document, Hold, Revision, Stage, User, Work
-from annotate.models.comments import comments_on
+from annotate.models.comments import skips_of
 from annotate.models.work import work_on
 from annotate.prepared import Prepared, Slot
 from annotate.services import audit, claims, gold, revisions
@@ -170,8 +170,7 @@ def _keep_place(document: Document, work: Work, user: User, claim: Claim | None)
         claim.touched_at = timezone.now()
         claim.save(update_fields=["touched_at"])
         return
-    has_skipped = any(own.is_skip and own.author_id == user.id for own in comments_on(document))
-    if not (has_skipped or visibility.rival(document, user)):
+    if not (skips_of(document, user, in_review=how == Hold.REVIEWING) or visibility.rival(document, user)):
         claims.hold(document, user, how, touched_at=timezone.now())
 
 

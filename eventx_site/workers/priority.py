@@ -14,11 +14,10 @@ TRIES, SECONDS_BETWEEN = 10, 0.1  # it takes one change in that time from the wh
 
 def lower_priority(queue: str) -> None:
     """For a process that has a session to itself."""
-    if hasattr(os, "nice"):
-        os.nice(NICENESS[queue])
+    niceness = os.nice(NICENESS[queue]) if hasattr(os, "nice") else 0
     for _ in range(TRIES):
         try:
-            SESSIONS_NICENESS.write_text(str(NICENESS[queue]))
+            SESSIONS_NICENESS.write_text(str(niceness))
             return
         except BlockingIOError:
             time.sleep(SECONDS_BETWEEN)

@@ -9,7 +9,10 @@ USUAL_LINK_THRESHOLD = 0.45
 
 
 class Thresholds(BaseModel):
-    """A link's applies to its chance once its two spans are given, since a wrong span's links go with it."""
+    """A link's applies to its chance once its two spans are given, since a wrong span's links go with it.
+
+    A record's cell is the exception: its filler's chance counts too.
+    """
 
     span: float = USUAL_SPAN_THRESHOLD
     record: float = 0.5

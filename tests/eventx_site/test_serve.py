@@ -1,3 +1,4 @@
+import os
 import stat
 import subprocess
 from pathlib import Path
@@ -69,5 +70,5 @@ def test_retraining_yields_the_cores_to_other_sessions_too(site, api):
     of_worker, of_site = (
         Path(f"/proc/{own.pid}/autogroup").read_text() for own in (workers_of(site)["quick"], site.process)
     )
-    assert of_worker.split()[1:] == ["nice", "5"]
+    assert of_worker.split()[1:] == ["nice", str(min(os.nice(0) + 5, 19))]
     assert of_site == Path("/proc/self/autogroup").read_text() != of_worker

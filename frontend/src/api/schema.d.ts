@@ -3612,7 +3612,7 @@ export interface components {
             readonly headline: string[];
             /**
              * Format: double
-             * @description Over those measures.
+             * @description Over those of them that have any gold.
              */
             mean_f1: number | null;
         };
@@ -3639,7 +3639,7 @@ export interface components {
             readonly headline: string[];
             /**
              * Format: double
-             * @description Over those measures.
+             * @description Over those of them that have any gold.
              */
             mean_f1: number | null;
             readonly settings: {
