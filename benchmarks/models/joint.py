@@ -17,16 +17,17 @@ from eventx.document import Document
 from eventx.formats.reading import read_documents
 from eventx.formats.writing import write_documents
 from modeling import load_model, train_model
-from modeling.joint import JointModel
+from modeling.joint import JointManifest, JointModel
+from modeling.manifest import read_manifest_as
 
 TARGETS = {"trigger": 70, "mention": 72, "argument": 60, "causal": 48}
 BASELINE = {"trigger": 66.1, "mention": 69.2, "argument": 55.0, "causal": 38.8}
 LONG_CHARACTERS = 20_000
 MAX_MEGABYTES = 1_500
+TURNS = 4
 
 
 def measure_base(corpus: Corpus, folder: Path) -> Iterator[Figure]:
-    plain = PlainEncoder()
     if not folder.exists():
         model, training = timed(train_model, "joint", corpus.train, corpus.dev)
         model.save(folder)
@@ -36,8 +37,8 @@ def measure_base(corpus: Corpus, folder: Path) -> Iterator[Figure]:
         yield Figure("joint: training time / plain fine-tuning time", training / baseline, at_most=0.4)
     else:
         print(f"joint: training is not timed, since {folder} is reused")
-    predicted, predicting = _predict(folder, corpus)
-    yield Figure("joint: plain encoding time / prediction time", plain.encoding_seconds(corpus.test) / predicting, 5)
+    yield Figure("joint: plain encoding time / prediction time", _speed(folder, corpus), 5)
+    predicted = _predict(folder, corpus)
     scores = corpus.f1(predicted)
     for measure, f1 in scores.items():
         yield Figure(f"joint: {measure} F1", f1, TARGETS.get(measure))
@@ -50,8 +51,10 @@ def measure_base(corpus: Corpus, folder: Path) -> Iterator[Figure]:
     linked = list(load_model(folder).predict(corpus.test, given_spans=True))
     for measure in ("argument", "causal", "temporal"):
         yield Figure(f"joint, given spans: {measure} F1", corpus.f1(linked)[measure])
-    exact = JointModel.load(folder)
-    exact.manifest.settings = exact.manifest.settings.model_copy(update={"precision": "fp32"})
+    manifest = read_manifest_as(JointManifest, folder)
+    manifest.settings = manifest.settings.model_copy(update={"precision": "fp32"})
+    exact = JointModel(manifest)
+    exact.load_weights(folder)
     yield from _losses("joint against its own fp32", scores, corpus.f1(list(exact.predict(corpus.test))), 0.5)
 
     long = Document(id="long", text="\n".join(document.text for document in corpus.train)[:LONG_CHARACTERS])
@@ -69,20 +72,26 @@ def measure_small(corpus: Corpus, unlabelled: Path, teacher: Path, folder: Path)
         model, training = timed(train_model, "joint", train, corpus.dev, settings=settings)
         model.save(folder)
         yield Figure("small: CPU minutes to train, given its teacher", training / 60)
-    predicted, predicting = _predict(folder, corpus)
-    speed = PlainEncoder().encoding_seconds(corpus.test) / predicting
-    yield Figure("small: plain encoding time / prediction time", speed, 12)
+    yield Figure("small: plain encoding time / prediction time", _speed(folder, corpus), 12)
+    predicted = _predict(folder, corpus)
     scores = corpus.f1(predicted)
     for measure, f1 in scores.items():
         yield Figure(f"small: {measure} F1", f1)
     yield Figure("small: edits a document", corpus.edits(predicted))
-    yield from _losses("small against joint", scores, corpus.f1(_predict(teacher, corpus)[0]), 2)
+    yield from _losses("small against joint", scores, corpus.f1(_predict(teacher, corpus)), 2)
 
 
-def _predict(folder: Path, corpus: Corpus) -> tuple[list[Document], float]:
-    model = load_model(folder)
+def _predict(folder: Path, corpus: Corpus) -> list[Document]:
+    return list(load_model(folder).predict(corpus.test))
+
+
+def _speed(folder: Path, corpus: Corpus) -> float:
+    """The two take turns at parts of the test set, so that a shared machine's slow spells fall on both."""
+    model, plain = load_model(folder), PlainEncoder()
     model.annotate(["地震" * 100])
-    return timed(lambda: list(model.predict(corpus.test)))
+    parts = (corpus.test[turn::TURNS] for turn in range(TURNS))
+    seconds = [(plain.encoding_seconds(part), timed(list, model.predict(part))[1]) for part in parts]
+    return sum(theirs for theirs, _ in seconds) / sum(ours for _, ours in seconds)
 
 
 def _losses(name: str, scores: dict[str, float], reference: dict[str, float], limit: float) -> Iterator[Figure]:
