@@ -20,6 +20,14 @@ def page(request: HttpRequest) -> HttpResponse:
     return HttpResponse((settings.STATIC_ROOT / "index.html").read_bytes())
 
 
+def editor_page(request: HttpRequest, project: int, document: int) -> HttpResponse:
+    """The browser asks for what the editor starts with while it is still loading the scripts."""
+    response = page(request)
+    paths = (f"projects/{project}/documents/{document}?own=false", "session", f"projects/{project}")
+    response["Link"] = ", ".join(f"</api/{path}>; rel=preload; as=fetch; crossorigin" for path in paths)
+    return response
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> JsonResponse:
     return JsonResponse({"detail": localise(UNKNOWN_HOST)}, status=400)
 
@@ -39,5 +47,6 @@ handler400, handler404, handler500 = bad_request, not_found, failed
 urlpatterns = [
     path("api/", include("annotate.api.urls")),
     path("metrics", MetricsView.as_view()),
+    path("projects/<int:project>/documents/<int:document>", editor_page),
     re_path(r"^(?!api/|static/)", page),
 ]

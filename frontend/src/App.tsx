@@ -40,9 +40,17 @@ const SECTIONS = {
   ),
 };
 
-const sessionQuery = queryOptions({ queryKey: ["session"], queryFn: () => answer(api.GET("/api/session")) });
+const SESSION_FRESH_MS = 2000;
+const sessionQuery = queryOptions({
+  queryKey: ["session"],
+  queryFn: () => answer(api.GET("/api/session")),
+  staleTime: SESSION_FRESH_MS,
+});
 
-/** Asks at once for all that the first page needs, which would otherwise go one request after another. */
+/**
+ * Asks at once for all that the first page needs, which would otherwise go one request after another.
+ * For the editor, the server has had the browser preload the same addresses.
+ */
 export function startLoading(): void {
   const [, project, document] = /^\/projects\/(\d+)\/documents\/(\d+)$/.exec(location.pathname) ?? [];
   if (document) askEarly(Number(project), Number(document));

@@ -29,6 +29,20 @@ def first_of_two(page, api, site):
     return EditorPage(page), lambda: api.get(f"projects/{project}")["counts"]["gold"]
 
 
+def test_the_editor_starts_with_what_was_preloaded_and_asks_for_none_of_it_again(first_of_two):
+    editor, _ = first_of_two
+    editor.label("地震", EMERGENCY)
+    editor.expect_status("saved")
+    editor.page.reload()
+    expect(editor.page.locator(".text .span")).to_have_text("地震")
+    loaded = editor.page.evaluate(
+        "performance.getEntriesByType('resource').map((own) => [own.name, own.initiatorType])"
+    )
+    preloaded = {name for name, by in loaded if "/api/" in name and by != "fetch"}
+    assert len(preloaded) == 3
+    assert preloaded.isdisjoint(name for name, by in loaded if by == "fetch")
+
+
 def test_the_next_document_shows_at_once_and_finishing_outlasts_a_dead_server(first_of_two):
     editor, count_gold = first_of_two
     editor.label("地震", EMERGENCY)

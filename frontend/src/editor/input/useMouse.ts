@@ -90,8 +90,8 @@ export function useMouse({ display, hand, commands }: ViewProps) {
       if (over) commands.bring(own.item, over.destination, mannerOf(event), choice);
       return;
     }
+    getSelection()?.removeAllRanges(); // first, or it would make the browser restyle every tag twice
     delete document.body.dataset.stroking;
-    getSelection()?.removeAllRanges();
     const range = between(own.anchor.offset, own.head.offset);
     if (own.resized) commands.resize(own.resized.span, { ...own.resized.span, [own.resized.edge]: own.head.offset });
     else if (range.start === range.end) wasDrag.current = false;
