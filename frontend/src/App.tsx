@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useEffect } from "react";
+import { useEffect } from "react";
 import { Route, Switch } from "wouter";
 
 import { answer, api, queries } from "./api/client";
@@ -7,6 +7,7 @@ import { projectQuery } from "./api/projects";
 import type { User } from "./api/types";
 import { Announcement } from "./components/Announcement";
 import { Header } from "./components/Header";
+import { onDemand } from "./components/onDemand";
 import { Unready } from "./components/Unready";
 import { EditorPage } from "./editor/EditorPage";
 import { askEarly, resumeUnsaved } from "./editor/saving/open";
@@ -21,14 +22,14 @@ import { SignInPage } from "./pages/SignInPage";
 import { WorkersPage } from "./pages/WorkersPage";
 
 // Annotators need not load these.
-const AccountPage = lazy(() => import("./pages/account/AccountPage"));
+const AccountPage = onDemand(() => import("./pages/account/AccountPage"));
 const SECTIONS = {
-  "models/*?": lazy(() => import("./pages/models/ModelsPage")),
-  schema: lazy(() => import("./pages/schema/SchemaPage")),
-  search: lazy(() => import("./pages/search/SearchPage")),
-  team: lazy(() => import("./pages/team/TeamPage")),
-  releases: lazy(() => import("./pages/releases/ReleasesPage")),
-  settings: lazy(() => import("./pages/settings/SettingsPage")),
+  "models/*?": onDemand(() => import("./pages/models/ModelsPage")),
+  schema: onDemand(() => import("./pages/schema/SchemaPage")),
+  search: onDemand(() => import("./pages/search/SearchPage")),
+  team: onDemand(() => import("./pages/team/TeamPage")),
+  releases: onDemand(() => import("./pages/releases/ReleasesPage")),
+  settings: onDemand(() => import("./pages/settings/SettingsPage")),
   work: (props: SectionProps) => (
     <ProjectSection section="work" {...props}>
       {(project) => (
@@ -92,17 +93,11 @@ function Pages({ user }: { user: User }) {
         <WorkersPage user={user} />
       </Route>
       <Route path="/account">
-        <Suspense>
-          <AccountPage user={user} />
-        </Suspense>
+        <AccountPage user={user} />
       </Route>
       {Object.entries(SECTIONS).map(([path, Section]) => (
         <Route<{ project: string }> key={path} path={`/projects/:project/${path}`}>
-          {({ project }) => (
-            <Suspense>
-              <Section key={project} user={user} id={Number(project)} />
-            </Suspense>
-          )}
+          {({ project }) => <Section key={project} user={user} id={Number(project)} />}
         </Route>
       ))}
       <Route path="/projects/:project/documents/:document">

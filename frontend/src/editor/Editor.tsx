@@ -1,9 +1,10 @@
-import { lazy, Suspense, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { flushSync } from "react-dom";
 
 import type { Change, Item, Project, User } from "../api/types";
 import { announce } from "../components/Announcement";
 import { Header } from "../components/Header";
+import { onDemand } from "../components/onDemand";
 import { t } from "../i18n";
 import { Footer } from "./Footer";
 import { Heading } from "./Heading";
@@ -37,7 +38,7 @@ import { useLateSuggestions } from "./useLateSuggestions";
 import { useRunnerUpLevel } from "./useRunnerUpLevel";
 import { flag } from "./views";
 
-const Graph = lazy(() => import("./panels/Graph"));
+const Graph = onDemand(() => import("./panels/Graph"));
 
 export function Editor({ user, project, document: opened, store }: Opened & { user: User; project: Project }) {
   const [document, late] = useLateSuggestions(project.id, opened, store);
@@ -177,11 +178,7 @@ export function Editor({ user, project, document: opened, store }: Opened & { us
             {tab === "events" && <EventTable {...views} />}
             {(tab === "bio" || tab === "cent") && <TagGrid scheme={tab} {...where} {...views} />}
             {tab === "relations" && <RelationTable project={project.id} {...views} />}
-            {tab === "graph" && (
-              <Suspense>
-                <Graph {...views} />
-              </Suspense>
-            )}
+            {tab === "graph" && <Graph {...views} />}
             {tab === "comments" && (
               <CommentList user={user} project={project} document={document.id} comments={comments} {...views} />
             )}
