@@ -119,5 +119,5 @@ def _unlabelled_at_start(attempt: Attempt) -> list[Document]:
     return [document for document in sample if not evaluation.copies_of(document.text)]
 
 
-def _copies_of_evaluation(project: Project) -> CopyFinder:
+def _copies_of_evaluation(project: Project) -> CopyFinder[int]:
     return CopyFinder(dict(selectors.evaluation_set(project).values_list("id", "text")))
