@@ -87,7 +87,7 @@ def test_a_skipped_document_shows_its_reason_and_does_not_come_back(first_of_two
     second.label("起火", EMERGENCY)
     second.finish()
     expect(page.locator(".documents tbody tr").first).to_contain_text("Skipped")
-    page.get_by_role("link", name="d0").click()
+    page.get_by_role("link", name="d0", exact=True).click()
     editor.open_view("Comments")
     expect(page.locator(".comments article")).to_contain_text("1 重复稿")
 

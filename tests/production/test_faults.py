@@ -220,12 +220,14 @@ def test_the_disk_fills(lab, manager, annotator):
         assert set(uploads.iterdir()) <= stored
         eventually(lambda: annotator.refusals or not is_refused(), seconds=60)
         file.truncate(0)
+    causes = ["disk is full"]
     if isinstance(lab, Production):  # it stops itself if its log cannot grow, and compose starts it again
         lab.postgres.kill()
         lab.postgres.start()
+        causes.append("database is not answering")
     ended = manager.ended(job)
     assert (ended["state"], documents_in(manager, project)) == ("done", LARGE) or (
-        "disk is full" in ended["summary"]["en"] and documents_in(manager, project) == 0
+        any(own in ended["summary"]["en"] for own in causes) and documents_in(manager, project) == 0
     )
     manager.post(f"{project}/deletion", name=manager.get(project)["name"])
 
